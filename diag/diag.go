@@ -1,0 +1,55 @@
+// Package diag holds diagnostics as callers see them.
+//
+// A static diagnostic and a run-time finding have one form: a place in the
+// user's own source, a severity, a rule and a message, followed by an excerpt,
+// detail lines and notes that point at related places.
+package diag
+
+import "slices"
+
+// Severity says how much a diagnostic matters.
+type Severity string
+
+// The severities, most serious first.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+	Note    Severity = "note"
+)
+
+// Location is a place in a source file. Lines and columns count from 1, and
+// columns count bytes of the line as UTF-8.
+type Location struct {
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	Column int    `json:"column"`
+}
+
+// Fix is an edit that resolves a diagnostic: Text replaces the source from
+// Start up to, but not including, End.
+type Fix struct {
+	Title string   `json:"title"`
+	Start Location `json:"start"`
+	End   Location `json:"end"`
+	Text  string   `json:"text"`
+}
+
+// Diagnostic is one error, warning or note.
+type Diagnostic struct {
+	Location
+	Severity Severity `json:"severity"`
+	// Rule is empty for notes.
+	Rule    string `json:"rule,omitempty"`
+	Message string `json:"message"`
+	// Excerpt is the source line, and Length the bytes of it to underline from Column on.
+	Excerpt string       `json:"excerpt,omitempty"`
+	Length  int          `json:"length,omitempty"`
+	Detail  []string     `json:"detail,omitempty"`
+	Notes   []Diagnostic `json:"notes,omitempty"`
+	Fix     *Fix         `json:"fix,omitempty"`
+}
+
+// HasErrors reports whether any of the diagnostics is an error.
+func HasErrors(diagnostics []Diagnostic) bool {
+	return slices.ContainsFunc(diagnostics, func(d Diagnostic) bool { return d.Severity == Error })
+}

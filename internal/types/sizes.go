@@ -1,0 +1,158 @@
+package types
+
+import "github.com/clvalidate/clvalidate/internal/source"
+
+// MaxSize bounds the bytes of any one type, so that sizes and offsets never overflow.
+const MaxSize = 1 << 30
+
+// Record is a struct or a union.
+type Record struct {
+	// Tag is the declared tag, or else the name of the first typedef for it.
+	Tag      string
+	Pos      source.Pos
+	Union    bool
+	Complete bool
+	Packed   bool
+	// Aligned is the alignment that an attribute asked for, or 0.
+	Aligned     int64
+	Fields      []*Field
+	Size, Align int64
+	// Padded says that some byte, at any depth, belongs to no value.
+	Padded bool
+
+	holds [Atomic + 1]bool
+}
+
+// Field is a member of a record. An anonymous struct or union has no name.
+type Field struct {
+	Name    string
+	Pos     source.Pos
+	Type    *Type
+	Packed  bool
+	Aligned int64
+	// Offset and Align are set by Record.Finish.
+	Offset, Align int64
+}
+
+// Size returns t's size in bytes. A 3-vector takes the room of four elements.
+func (t *Type) Size() int64 {
+	switch t.Kind {
+	case Vector:
+		if t.Len == 3 {
+			return 4 * t.Elem.Size()
+		}
+		return t.Len * t.Elem.Size()
+	case Array:
+		return max(t.Len, 0) * t.Elem.Size()
+	case Atomic:
+		return t.Elem.Size()
+	case Struct:
+		return t.Record.Size
+	}
+	return int64(t.Kind.Size())
+}
+
+// Align returns t's alignment in bytes.
+func (t *Type) Align() int64 {
+	switch {
+	case t.Aligned != 0:
+		return int64(t.Aligned)
+	case t.Kind == Array:
+		return t.Elem.Align()
+	case t.Kind == Struct:
+		return max(t.Record.Align, 1)
+	}
+	return max(t.Size(), 1)
+}
+
+// AlignUp rounds n up to a multiple of align, a power of two.
+func AlignUp(n, align int64) int64 { return (n + align - 1) &^ (align - 1) }
+
+// Finish lays the fields out and completes the record.
+func (r *Record) Finish() {
+	r.Align = max(r.Aligned, 1)
+	var covered int64
+	for _, f := range r.Fields {
+		f.Align = f.Type.Align()
+		if r.Packed || f.Packed {
+			f.Align = 1
+		}
+		f.Align = max(f.Align, f.Aligned)
+		r.Align = max(r.Align, f.Align)
+		if r.Union {
+			covered = max(covered, f.Type.Size())
+		} else {
+			f.Offset = AlignUp(r.Size, f.Align)
+			covered += f.Type.Size()
+		}
+		r.Size = max(r.Size, f.Offset+f.Type.Size())
+		r.Padded = r.Padded || f.Type.IsPadded()
+		for kind := range r.holds {
+			r.holds[kind] = r.holds[kind] || f.Type.Holds(Kind(kind))
+		}
+	}
+	r.Size = AlignUp(r.Size, r.Align)
+	r.Padded = r.Padded || covered != r.Size
+	r.Complete = true
+}
+
+// Holds reports whether t is of the given kind, or has an element or member of it at any depth.
+func (t *Type) Holds(kind Kind) bool {
+	t = t.Innermost()
+	return t.Kind == kind || t.Scalar() == kind || t.Kind == Struct && t.Record.holds[kind]
+}
+
+// IsPadded reports whether t has struct padding or the fourth lane of a 3-vector.
+func (t *Type) IsPadded() bool {
+	t = t.Innermost()
+	return t.Lanes() == 3 || t.Kind == Struct && t.Record.Padded
+}
+
+// ValueMask returns, for one innermost element of t, 0xff for each byte that
+// belongs to a value and 0 for padding. It is nil if there is no padding.
+func (t *Type) ValueMask() []byte {
+	if !t.IsPadded() {
+		return nil
+	}
+	t = t.Innermost()
+	mask := make([]byte, t.Size())
+	t.markValues(mask)
+	return mask
+}
+
+func (t *Type) markValues(mask []byte) {
+	size := t.Size()
+	switch {
+	case size == 0:
+	case t.Kind == Array && t.IsPadded():
+		for i := range t.Len {
+			t.Elem.markValues(mask[i*t.Elem.Size():])
+		}
+	case t.Kind == Struct && t.IsPadded():
+		for _, f := range t.Record.Fields {
+			f.Type.markValues(mask[f.Offset:])
+		}
+	default:
+		if t.Lanes() == 3 {
+			size = 3 * t.Elem.Size()
+		}
+		for i := range size {
+			mask[i] = 0xff
+		}
+	}
+}
+
+// Find returns the path to a member, through any anonymous members, or nil.
+func (r *Record) Find(name string) []*Field {
+	for i, f := range r.Fields {
+		if f.Name == name {
+			return r.Fields[i : i+1 : i+1]
+		}
+		if f.Name == "" && f.Type.Kind == Struct {
+			if path := f.Type.Record.Find(name); path != nil {
+				return append([]*Field{f}, path...)
+			}
+		}
+	}
+	return nil
+}
