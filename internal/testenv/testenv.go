@@ -1,0 +1,36 @@
+// Package testenv finds the outside programs that some tests use as judges.
+// A test that lacks its judge is skipped, except in CI, where it fails.
+package testenv
+
+import (
+	"os"
+	"os/exec"
+	"testing"
+)
+
+// Missing skips the test for want of what it names, or fails it when CI is set.
+func Missing(t testing.TB, what string) {
+	t.Helper()
+	if os.Getenv("CI") != "" {
+		t.Fatalf("%s is needed in CI", what)
+	}
+	t.Skipf("%s is not installed", what)
+}
+
+// Program returns the path of the first of the named programs that is installed.
+func Program(t testing.TB, names ...string) string {
+	t.Helper()
+	for _, name := range names {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	Missing(t, names[0])
+	return ""
+}
+
+// Clang returns the path of clang.
+func Clang(t testing.TB) string {
+	t.Helper()
+	return Program(t, "clang-15", "clang")
+}
