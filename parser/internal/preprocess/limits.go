@@ -24,6 +24,7 @@ const (
 	// MaxExpansionTokens is the same count over the whole program.
 	MaxExpansionTokens = 24_000_000
 	// MaxMacroOutputTokens is how many of the program's final tokens can come out of macros.
+	// Here too, long tokens count as several.
 	MaxMacroOutputTokens = 4_000_000
 	// MaxOutputTokens is the length of the preprocessed program.
 	MaxOutputTokens = 10_000_000
@@ -76,7 +77,7 @@ func (p *Preprocessor) refuseExpansion() {
 // countOutput counts a token for the parser, and reports whether it is within the limits.
 func (p *Preprocessor) countOutput(t token) bool {
 	if t.end == 0 {
-		if p.used.macroOutput++; p.used.macroOutput > MaxMacroOutputTokens {
+		if p.used.macroOutput += cost(t.text); p.used.macroOutput > MaxMacroOutputTokens {
 			p.fatalf(t.pos, "limit", "macros produce more than %d tokens", MaxMacroOutputTokens)
 		}
 	}
