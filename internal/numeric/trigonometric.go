@@ -59,11 +59,9 @@ func sine(angle float64, quarters uint64) float64 {
 	return sign * math.Sin(angle)
 }
 
+// tangent avoids math.Tan, which is 25 ulp out near 1e-7.
 func tangent(angle float64, quarters uint64) float64 {
-	if quarters&1 != 0 {
-		return -1 / math.Tan(angle)
-	}
-	return math.Tan(angle)
+	return sine(angle, quarters) / sine(angle, quarters+1)
 }
 
 // Sin is sin.

@@ -27,7 +27,7 @@ func Convert(from, to types.Kind, rounding numeric.Rounding, saturate bool) Op {
 		return op
 	}
 	convert := func(x, _, _ uint64) uint64 { return numeric.Convert(x, from, to, rounding, saturate) }
-	return Op{Run: eachLane(convert, to, from), Costly: true}
+	return Op{Run: eachLane(convert, to, from), Costly: true}.complete()
 }
 
 // holds reports whether every value of the integer kind inner is one of outer.

@@ -24,6 +24,8 @@ type Func func(dst, a, b, c unsafe.Pointer, n int)
 // Op is an operation on one kind.
 type Op struct {
 	Run Func
+	// One computes the same as Run, and is the quicker of the two when n is 1.
+	One Func
 	// Costly says that a lane can take tens of cycles or more, so that sparse lanes are worth packing.
 	Costly bool
 }
@@ -45,7 +47,14 @@ func Lookup(name string, kind types.Kind) (Op, bool) {
 	case kind.IsInteger():
 		op = integerOp(name, kind)
 	}
-	return op, op.Run != nil
+	return op.complete(), op.Run != nil
+}
+
+func (op Op) complete() Op {
+	if op.One == nil {
+		op.One = op.Run
+	}
+	return op
 }
 
 // generated returns the best generated loop for the slots that hold kind, if there is one.
@@ -53,6 +62,7 @@ func generated(name string, kind types.Kind) Op {
 	for _, class := range classes(kind) {
 		key := name + "." + class
 		if op := portableLoop(key); op.Run != nil {
+			op.One = op.Run
 			if run := vectorLoop(key); run != nil {
 				op.Run = run
 			}
@@ -81,11 +91,14 @@ func classes(kind types.Kind) []string {
 	return []string{"u32", "b32"}
 }
 
-// then applies a unary operation to the result of op. It must keep the slot width.
+// then applies a unary loop to the result of op. Both are generated, and the second must keep the slot width.
 func (op Op) then(next Op) Op {
-	first, second := op.Run, next.Run
-	return Op{Costly: op.Costly || next.Costly, Run: func(dst, a, b, c unsafe.Pointer, n int) {
+	return Op{Run: chain(op.Run, next.Run), One: chain(op.One, next.One), Costly: op.Costly || next.Costly}
+}
+
+func chain(first, second Func) Func {
+	return func(dst, a, b, c unsafe.Pointer, n int) {
 		first(dst, a, b, c, n)
 		second(dst, dst, nil, nil, n)
-	}}
+	}
 }

@@ -14,377 +14,377 @@ import (
 func portableLoop(key string) Op {
 	switch key {
 	case "choose.b32":
-		return Op{chooseB32, false}
+		return Op{Run: chooseB32, Costly: false}
 	case "add.b32":
-		return Op{addB32, false}
+		return Op{Run: addB32, Costly: false}
 	case "sub.b32":
-		return Op{subB32, false}
+		return Op{Run: subB32, Costly: false}
 	case "neg.b32":
-		return Op{negB32, false}
+		return Op{Run: negB32, Costly: false}
 	case "and.b32":
-		return Op{andB32, false}
+		return Op{Run: andB32, Costly: false}
 	case "or.b32":
-		return Op{orB32, false}
+		return Op{Run: orB32, Costly: false}
 	case "xor.b32":
-		return Op{xorB32, false}
+		return Op{Run: xorB32, Costly: false}
 	case "andnot.b32":
-		return Op{andnotB32, false}
+		return Op{Run: andnotB32, Costly: false}
 	case "not.b32":
-		return Op{notB32, false}
+		return Op{Run: notB32, Costly: false}
 	case "bitselect.b32":
-		return Op{bitselectB32, false}
+		return Op{Run: bitselectB32, Costly: false}
 	case "spread.b32":
-		return Op{spreadB32, false}
+		return Op{Run: spreadB32, Costly: false}
 	case "smear.b32":
-		return Op{smearB32, false}
+		return Op{Run: smearB32, Costly: false}
 	case "shl.b32":
-		return Op{shlB32, false}
+		return Op{Run: shlB32, Costly: false}
 	case "shr.u32":
-		return Op{shrU32, false}
+		return Op{Run: shrU32, Costly: false}
 	case "rotate.b32":
-		return Op{rotateB32, false}
+		return Op{Run: rotateB32, Costly: false}
 	case "eq.b32":
-		return Op{eqB32, false}
+		return Op{Run: eqB32, Costly: false}
 	case "ne.b32":
-		return Op{neB32, false}
+		return Op{Run: neB32, Costly: false}
 	case "to_bool.b32":
-		return Op{toBoolB32, false}
+		return Op{Run: toBoolB32, Costly: false}
 	case "popcount.b32":
-		return Op{popcountB32, false}
+		return Op{Run: popcountB32, Costly: false}
 	case "clz.b32":
-		return Op{clzB32, false}
+		return Op{Run: clzB32, Costly: false}
 	case "choose.b64":
-		return Op{chooseB64, false}
+		return Op{Run: chooseB64, Costly: false}
 	case "add.b64":
-		return Op{addB64, false}
+		return Op{Run: addB64, Costly: false}
 	case "sub.b64":
-		return Op{subB64, false}
+		return Op{Run: subB64, Costly: false}
 	case "neg.b64":
-		return Op{negB64, false}
+		return Op{Run: negB64, Costly: false}
 	case "and.b64":
-		return Op{andB64, false}
+		return Op{Run: andB64, Costly: false}
 	case "or.b64":
-		return Op{orB64, false}
+		return Op{Run: orB64, Costly: false}
 	case "xor.b64":
-		return Op{xorB64, false}
+		return Op{Run: xorB64, Costly: false}
 	case "andnot.b64":
-		return Op{andnotB64, false}
+		return Op{Run: andnotB64, Costly: false}
 	case "not.b64":
-		return Op{notB64, false}
+		return Op{Run: notB64, Costly: false}
 	case "bitselect.b64":
-		return Op{bitselectB64, false}
+		return Op{Run: bitselectB64, Costly: false}
 	case "spread.b64":
-		return Op{spreadB64, false}
+		return Op{Run: spreadB64, Costly: false}
 	case "smear.b64":
-		return Op{smearB64, false}
+		return Op{Run: smearB64, Costly: false}
 	case "shl.b64":
-		return Op{shlB64, false}
+		return Op{Run: shlB64, Costly: false}
 	case "shr.u64":
-		return Op{shrU64, false}
+		return Op{Run: shrU64, Costly: false}
 	case "rotate.b64":
-		return Op{rotateB64, false}
+		return Op{Run: rotateB64, Costly: false}
 	case "eq.b64":
-		return Op{eqB64, false}
+		return Op{Run: eqB64, Costly: false}
 	case "ne.b64":
-		return Op{neB64, false}
+		return Op{Run: neB64, Costly: false}
 	case "to_bool.b64":
-		return Op{toBoolB64, false}
+		return Op{Run: toBoolB64, Costly: false}
 	case "popcount.b64":
-		return Op{popcountB64, false}
+		return Op{Run: popcountB64, Costly: false}
 	case "clz.b64":
-		return Op{clzB64, false}
+		return Op{Run: clzB64, Costly: false}
 	case "abs.i32":
-		return Op{absI32, false}
+		return Op{Run: absI32, Costly: false}
 	case "lt.i32":
-		return Op{ltI32, false}
+		return Op{Run: ltI32, Costly: false}
 	case "le.i32":
-		return Op{leI32, false}
+		return Op{Run: leI32, Costly: false}
 	case "min.i32":
-		return Op{minI32, false}
+		return Op{Run: minI32, Costly: false}
 	case "max.i32":
-		return Op{maxI32, false}
+		return Op{Run: maxI32, Costly: false}
 	case "clamp.i32":
-		return Op{clampI32, false}
+		return Op{Run: clampI32, Costly: false}
 	case "abs_diff.i32":
-		return Op{absDiffI32, false}
+		return Op{Run: absDiffI32, Costly: false}
 	case "abs.u32":
-		return Op{absU32, false}
+		return Op{Run: absU32, Costly: false}
 	case "lt.u32":
-		return Op{ltU32, false}
+		return Op{Run: ltU32, Costly: false}
 	case "le.u32":
-		return Op{leU32, false}
+		return Op{Run: leU32, Costly: false}
 	case "min.u32":
-		return Op{minU32, false}
+		return Op{Run: minU32, Costly: false}
 	case "max.u32":
-		return Op{maxU32, false}
+		return Op{Run: maxU32, Costly: false}
 	case "clamp.u32":
-		return Op{clampU32, false}
+		return Op{Run: clampU32, Costly: false}
 	case "abs_diff.u32":
-		return Op{absDiffU32, false}
+		return Op{Run: absDiffU32, Costly: false}
 	case "abs.i64":
-		return Op{absI64, false}
+		return Op{Run: absI64, Costly: false}
 	case "lt.i64":
-		return Op{ltI64, false}
+		return Op{Run: ltI64, Costly: false}
 	case "le.i64":
-		return Op{leI64, false}
+		return Op{Run: leI64, Costly: false}
 	case "min.i64":
-		return Op{minI64, false}
+		return Op{Run: minI64, Costly: false}
 	case "max.i64":
-		return Op{maxI64, false}
+		return Op{Run: maxI64, Costly: false}
 	case "clamp.i64":
-		return Op{clampI64, false}
+		return Op{Run: clampI64, Costly: false}
 	case "abs_diff.i64":
-		return Op{absDiffI64, false}
+		return Op{Run: absDiffI64, Costly: false}
 	case "abs.u64":
-		return Op{absU64, false}
+		return Op{Run: absU64, Costly: false}
 	case "lt.u64":
-		return Op{ltU64, false}
+		return Op{Run: ltU64, Costly: false}
 	case "le.u64":
-		return Op{leU64, false}
+		return Op{Run: leU64, Costly: false}
 	case "min.u64":
-		return Op{minU64, false}
+		return Op{Run: minU64, Costly: false}
 	case "max.u64":
-		return Op{maxU64, false}
+		return Op{Run: maxU64, Costly: false}
 	case "clamp.u64":
-		return Op{clampU64, false}
+		return Op{Run: clampU64, Costly: false}
 	case "abs_diff.u64":
-		return Op{absDiffU64, false}
+		return Op{Run: absDiffU64, Costly: false}
 	case "div.i32":
-		return Op{divI32, false}
+		return Op{Run: divI32, Costly: false}
 	case "rem.i32":
-		return Op{remI32, false}
+		return Op{Run: remI32, Costly: false}
 	case "div.u32":
-		return Op{divU32, false}
+		return Op{Run: divU32, Costly: false}
 	case "rem.u32":
-		return Op{remU32, false}
+		return Op{Run: remU32, Costly: false}
 	case "div.i64":
-		return Op{divI64, false}
+		return Op{Run: divI64, Costly: false}
 	case "rem.i64":
-		return Op{remI64, false}
+		return Op{Run: remI64, Costly: false}
 	case "div.u64":
-		return Op{divU64, false}
+		return Op{Run: divU64, Costly: false}
 	case "rem.u64":
-		return Op{remU64, false}
+		return Op{Run: remU64, Costly: false}
 	case "mul.b32":
-		return Op{mulB32, false}
+		return Op{Run: mulB32, Costly: false}
 	case "mul.b64":
-		return Op{mulB64, false}
+		return Op{Run: mulB64, Costly: false}
 	case "mul_hi.i32":
-		return Op{mulHiI32, false}
+		return Op{Run: mulHiI32, Costly: false}
 	case "mul_hi.u32":
-		return Op{mulHiU32, false}
+		return Op{Run: mulHiU32, Costly: false}
 	case "shr.i32":
-		return Op{shrI32, false}
+		return Op{Run: shrI32, Costly: false}
 	case "shr.i64":
-		return Op{shrI64, false}
+		return Op{Run: shrI64, Costly: false}
 	case "add.f32":
-		return Op{addF32, false}
+		return Op{Run: addF32, Costly: false}
 	case "sub.f32":
-		return Op{subF32, false}
+		return Op{Run: subF32, Costly: false}
 	case "mul.f32":
-		return Op{mulF32, false}
+		return Op{Run: mulF32, Costly: false}
 	case "div.f32":
-		return Op{divF32, false}
+		return Op{Run: divF32, Costly: false}
 	case "fma.f32":
-		return Op{fmaF32, false}
+		return Op{Run: fmaF32, Costly: false}
 	case "mix.f32":
-		return Op{mixF32, false}
+		return Op{Run: mixF32, Costly: false}
 	case "recip.f32":
-		return Op{recipF32, false}
+		return Op{Run: recipF32, Costly: false}
 	case "sqrt.f32":
-		return Op{sqrtF32, false}
+		return Op{Run: sqrtF32, Costly: false}
 	case "rsqrt.f32":
-		return Op{rsqrtF32, false}
+		return Op{Run: rsqrtF32, Costly: false}
 	case "rint.f32":
-		return Op{rintF32, false}
+		return Op{Run: rintF32, Costly: false}
 	case "floor.f32":
-		return Op{floorF32, false}
+		return Op{Run: floorF32, Costly: false}
 	case "ceil.f32":
-		return Op{ceilF32, false}
+		return Op{Run: ceilF32, Costly: false}
 	case "trunc.f32":
-		return Op{truncF32, false}
+		return Op{Run: truncF32, Costly: false}
 	case "fmin.f32":
-		return Op{fminF32, false}
+		return Op{Run: fminF32, Costly: false}
 	case "fmax.f32":
-		return Op{fmaxF32, false}
+		return Op{Run: fmaxF32, Costly: false}
 	case "clamp.f32":
-		return Op{clampF32, false}
+		return Op{Run: clampF32, Costly: false}
 	case "step.f32":
-		return Op{stepF32, false}
+		return Op{Run: stepF32, Costly: false}
 	case "neg.f32":
-		return Op{negF32, false}
+		return Op{Run: negF32, Costly: false}
 	case "fabs.f32":
-		return Op{fabsF32, false}
+		return Op{Run: fabsF32, Costly: false}
 	case "copysign.f32":
-		return Op{copysignF32, false}
+		return Op{Run: copysignF32, Costly: false}
 	case "eq.f32":
-		return Op{eqF32, false}
+		return Op{Run: eqF32, Costly: false}
 	case "ne.f32":
-		return Op{neF32, false}
+		return Op{Run: neF32, Costly: false}
 	case "lt.f32":
-		return Op{ltF32, false}
+		return Op{Run: ltF32, Costly: false}
 	case "le.f32":
-		return Op{leF32, false}
+		return Op{Run: leF32, Costly: false}
 	case "isgreater.f32":
-		return Op{isgreaterF32, false}
+		return Op{Run: isgreaterF32, Costly: false}
 	case "isgreaterequal.f32":
-		return Op{isgreaterequalF32, false}
+		return Op{Run: isgreaterequalF32, Costly: false}
 	case "to_bool.f32":
-		return Op{toBoolF32, false}
+		return Op{Run: toBoolF32, Costly: false}
 	case "isnan.f32":
-		return Op{isnanF32, false}
+		return Op{Run: isnanF32, Costly: false}
 	case "add.f64":
-		return Op{addF64, false}
+		return Op{Run: addF64, Costly: false}
 	case "sub.f64":
-		return Op{subF64, false}
+		return Op{Run: subF64, Costly: false}
 	case "mul.f64":
-		return Op{mulF64, false}
+		return Op{Run: mulF64, Costly: false}
 	case "div.f64":
-		return Op{divF64, false}
+		return Op{Run: divF64, Costly: false}
 	case "fma.f64":
-		return Op{fmaF64, false}
+		return Op{Run: fmaF64, Costly: false}
 	case "mix.f64":
-		return Op{mixF64, false}
+		return Op{Run: mixF64, Costly: false}
 	case "recip.f64":
-		return Op{recipF64, false}
+		return Op{Run: recipF64, Costly: false}
 	case "sqrt.f64":
-		return Op{sqrtF64, false}
+		return Op{Run: sqrtF64, Costly: false}
 	case "rsqrt.f64":
-		return Op{rsqrtF64, false}
+		return Op{Run: rsqrtF64, Costly: false}
 	case "rint.f64":
-		return Op{rintF64, false}
+		return Op{Run: rintF64, Costly: false}
 	case "floor.f64":
-		return Op{floorF64, false}
+		return Op{Run: floorF64, Costly: false}
 	case "ceil.f64":
-		return Op{ceilF64, false}
+		return Op{Run: ceilF64, Costly: false}
 	case "trunc.f64":
-		return Op{truncF64, false}
+		return Op{Run: truncF64, Costly: false}
 	case "fmin.f64":
-		return Op{fminF64, false}
+		return Op{Run: fminF64, Costly: false}
 	case "fmax.f64":
-		return Op{fmaxF64, false}
+		return Op{Run: fmaxF64, Costly: false}
 	case "clamp.f64":
-		return Op{clampF64, false}
+		return Op{Run: clampF64, Costly: false}
 	case "step.f64":
-		return Op{stepF64, false}
+		return Op{Run: stepF64, Costly: false}
 	case "neg.f64":
-		return Op{negF64, false}
+		return Op{Run: negF64, Costly: false}
 	case "fabs.f64":
-		return Op{fabsF64, false}
+		return Op{Run: fabsF64, Costly: false}
 	case "copysign.f64":
-		return Op{copysignF64, false}
+		return Op{Run: copysignF64, Costly: false}
 	case "eq.f64":
-		return Op{eqF64, false}
+		return Op{Run: eqF64, Costly: false}
 	case "ne.f64":
-		return Op{neF64, false}
+		return Op{Run: neF64, Costly: false}
 	case "lt.f64":
-		return Op{ltF64, false}
+		return Op{Run: ltF64, Costly: false}
 	case "le.f64":
-		return Op{leF64, false}
+		return Op{Run: leF64, Costly: false}
 	case "isgreater.f64":
-		return Op{isgreaterF64, false}
+		return Op{Run: isgreaterF64, Costly: false}
 	case "isgreaterequal.f64":
-		return Op{isgreaterequalF64, false}
+		return Op{Run: isgreaterequalF64, Costly: false}
 	case "to_bool.f64":
-		return Op{toBoolF64, false}
+		return Op{Run: toBoolF64, Costly: false}
 	case "isnan.f64":
-		return Op{isnanF64, false}
+		return Op{Run: isnanF64, Costly: false}
 	case "to_char.b32":
-		return Op{toCharB32, false}
+		return Op{Run: toCharB32, Costly: false}
 	case "to_uchar.b32":
-		return Op{toUcharB32, false}
+		return Op{Run: toUcharB32, Costly: false}
 	case "to_short.b32":
-		return Op{toShortB32, false}
+		return Op{Run: toShortB32, Costly: false}
 	case "to_ushort.b32":
-		return Op{toUshortB32, false}
+		return Op{Run: toUshortB32, Costly: false}
 	case "saturate_char.i32":
-		return Op{saturateCharI32, false}
+		return Op{Run: saturateCharI32, Costly: false}
 	case "saturate_uchar.i32":
-		return Op{saturateUcharI32, false}
+		return Op{Run: saturateUcharI32, Costly: false}
 	case "saturate_short.i32":
-		return Op{saturateShortI32, false}
+		return Op{Run: saturateShortI32, Costly: false}
 	case "saturate_ushort.i32":
-		return Op{saturateUshortI32, false}
+		return Op{Run: saturateUshortI32, Costly: false}
 	case "to_int.b32":
-		return Op{toIntB32, false}
+		return Op{Run: toIntB32, Costly: false}
 	case "to_int.b64":
-		return Op{toIntB64, false}
+		return Op{Run: toIntB64, Costly: false}
 	case "to_int.f32":
-		return Op{toIntF32, false}
+		return Op{Run: toIntF32, Costly: false}
 	case "to_int.f64":
-		return Op{toIntF64, false}
+		return Op{Run: toIntF64, Costly: false}
 	case "to_uint.f32":
-		return Op{toUintF32, false}
+		return Op{Run: toUintF32, Costly: false}
 	case "to_uint.f64":
-		return Op{toUintF64, false}
+		return Op{Run: toUintF64, Costly: false}
 	case "to_long.i32":
-		return Op{toLongI32, false}
+		return Op{Run: toLongI32, Costly: false}
 	case "to_long.u32":
-		return Op{toLongU32, false}
+		return Op{Run: toLongU32, Costly: false}
 	case "to_long.b64":
-		return Op{toLongB64, false}
+		return Op{Run: toLongB64, Costly: false}
 	case "to_long.f32":
-		return Op{toLongF32, false}
+		return Op{Run: toLongF32, Costly: false}
 	case "to_long.f64":
-		return Op{toLongF64, false}
+		return Op{Run: toLongF64, Costly: false}
 	case "to_ulong.f32":
-		return Op{toUlongF32, false}
+		return Op{Run: toUlongF32, Costly: false}
 	case "to_ulong.f64":
-		return Op{toUlongF64, false}
+		return Op{Run: toUlongF64, Costly: false}
 	case "to_half.f32":
-		return Op{toHalfF32, false}
+		return Op{Run: toHalfF32, Costly: false}
 	case "to_float.i32":
-		return Op{toFloatI32, false}
+		return Op{Run: toFloatI32, Costly: false}
 	case "to_float.u32":
-		return Op{toFloatU32, false}
+		return Op{Run: toFloatU32, Costly: false}
 	case "to_float.i64":
-		return Op{toFloatI64, false}
+		return Op{Run: toFloatI64, Costly: false}
 	case "to_float.u64":
-		return Op{toFloatU64, false}
+		return Op{Run: toFloatU64, Costly: false}
 	case "to_float.f16":
-		return Op{toFloatF16, false}
+		return Op{Run: toFloatF16, Costly: false}
 	case "to_float.f32":
-		return Op{toFloatF32, false}
+		return Op{Run: toFloatF32, Costly: false}
 	case "to_float.f64":
-		return Op{toFloatF64, false}
+		return Op{Run: toFloatF64, Costly: false}
 	case "to_double.i32":
-		return Op{toDoubleI32, false}
+		return Op{Run: toDoubleI32, Costly: false}
 	case "to_double.u32":
-		return Op{toDoubleU32, false}
+		return Op{Run: toDoubleU32, Costly: false}
 	case "to_double.i64":
-		return Op{toDoubleI64, false}
+		return Op{Run: toDoubleI64, Costly: false}
 	case "to_double.u64":
-		return Op{toDoubleU64, false}
+		return Op{Run: toDoubleU64, Costly: false}
 	case "to_double.f32":
-		return Op{toDoubleF32, false}
+		return Op{Run: toDoubleF32, Costly: false}
 	case "to_double.f64":
-		return Op{toDoubleF64, false}
+		return Op{Run: toDoubleF64, Costly: false}
 	case "exp.f32":
-		return Op{expF32, true}
+		return Op{Run: expF32, Costly: true}
 	case "exp2.f32":
-		return Op{exp2F32, true}
+		return Op{Run: exp2F32, Costly: true}
 	case "exp10.f32":
-		return Op{exp10F32, true}
+		return Op{Run: exp10F32, Costly: true}
 	case "log.f32":
-		return Op{logF32, true}
+		return Op{Run: logF32, Costly: true}
 	case "log2.f32":
-		return Op{log2F32, true}
+		return Op{Run: log2F32, Costly: true}
 	case "log10.f32":
-		return Op{log10F32, true}
+		return Op{Run: log10F32, Costly: true}
 	case "pow.f32":
-		return Op{powF32, true}
+		return Op{Run: powF32, Costly: true}
 	case "powr.f32":
-		return Op{powrF32, true}
+		return Op{Run: powrF32, Costly: true}
 	case "sin.f32":
-		return Op{sinF32, true}
+		return Op{Run: sinF32, Costly: true}
 	case "cos.f32":
-		return Op{cosF32, true}
+		return Op{Run: cosF32, Costly: true}
 	case "erfc.f32":
-		return Op{erfcF32, true}
+		return Op{Run: erfcF32, Costly: true}
 	case "erf.f32":
-		return Op{erfF32, true}
+		return Op{Run: erfF32, Costly: true}
 	case "fmod.f32":
-		return Op{fmodF32, true}
+		return Op{Run: fmodF32, Costly: true}
 	}
 	return Op{}
 }
@@ -1638,14 +1638,14 @@ func toFloatU32(dst, a, b, c unsafe.Pointer, n int) {
 func toFloatI64(dst, a, b, c unsafe.Pointer, n int) {
 	for i := range n {
 		x := *(*int64)(unsafe.Add(a, 8*i))
-		*(*float32)(unsafe.Add(dst, 4*i)) = float32(x)
+		*(*float32)(unsafe.Add(dst, 4*i)) = longToFloat(x)
 	}
 }
 
 func toFloatU64(dst, a, b, c unsafe.Pointer, n int) {
 	for i := range n {
 		x := *(*uint64)(unsafe.Add(a, 8*i))
-		*(*float32)(unsafe.Add(dst, 4*i)) = float32(x)
+		*(*float32)(unsafe.Add(dst, 4*i)) = longToFloat(x)
 	}
 }
 

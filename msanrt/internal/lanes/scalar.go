@@ -42,3 +42,12 @@ func truncate[T integer](x float64, lowest, highest T) T {
 	}
 	return lowest
 }
+
+// longToFloat rounds once. Go's own conversion misrounds on 32-bit processors.
+func longToFloat[T int64 | uint64](x T) float32 {
+	// Bits that a double might drop are folded into one that it keeps.
+	if uint64(max(x, 0)-min(x, 0)) >= 1<<53 && x&0xfff != 0 {
+		x = x&^0xfff | 0x800
+	}
+	return float32(float64(x))
+}

@@ -38,7 +38,7 @@ func assemblySource(loops []loop) []byte {
 
 `)
 	for _, pattern := range slices.Sorted(maps.Keys(a.constants)) {
-		fmt.Fprintf(&a, "SPLAT(k%016x, 0x%016x)\n", pattern, pattern)
+		fmt.Fprintf(&a.Buffer, "SPLAT(k%016x, 0x%016x)\n", pattern, pattern)
 	}
 	return a.Bytes()
 }
@@ -84,7 +84,7 @@ func address(register string, c class, lane int) string {
 }
 
 func (a *assembler) function(l loop) {
-	fmt.Fprintf(a, "\nTEXT ·%sVector(SB), NOSPLIT, $0-40\n", l.function())
+	fmt.Fprintf(&a.Buffer, "\nTEXT ·%sVector(SB), NOSPLIT, $0-40\n", l.function())
 	a.emit("MOVQ dst+0(FP), DI; MOVQ n+32(FP), CX")
 	for i := range l.operands {
 		a.emit(fmt.Sprintf("MOVQ %c+%d(FP), %s", "abc"[i], 8+8*i, operandRegisters[i]))

@@ -49,8 +49,8 @@ func conversionLoops() []loop {
 		op("to_float", "i32", "float32(x)", "VCVTDQ2PS Y0, Y0").giving("f32"),
 		op("to_float", "u32", "float32(x)", `VPSRLD $16, Y0, Y1; VPAND b32(0xffff), Y0, Y0
 			VCVTDQ2PS Y1, Y1; VCVTDQ2PS Y0, Y0; VFMADD231PS f32(65536), Y1, Y0`).giving("f32"),
-		op("to_float", "i64", "float32(x)", toDouble("Y0"), narrow).giving("f32").unless(beyondDouble),
-		op("to_float", "u64", "float32(x)", toDouble("Y0"), narrow).giving("f32").unless(beyondDouble),
+		op("to_float", "i64", "longToFloat(x)", toDouble("Y0"), narrow).giving("f32").unless(beyondDouble),
+		op("to_float", "u64", "longToFloat(x)", toDouble("Y0"), narrow).giving("f32").unless(beyondDouble),
 		op("to_float", "f16", "numeric.HalfToFloat(x)").giving("f32"),
 		op("to_float", "f32", "x", same),
 		op("to_float", "f64", "float32(x)", narrow).giving("f32"),

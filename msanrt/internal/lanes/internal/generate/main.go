@@ -100,7 +100,7 @@ func portableLoop(key string) Op {
 	switch key {
 `)
 	for _, l := range loops {
-		fmt.Fprintf(&out, "case %q:\nreturn Op{%s, %t}\n", l.key(), l.function(), l.costly)
+		fmt.Fprintf(&out, "case %q:\nreturn Op{Run: %s, Costly: %t}\n", l.key(), l.function(), l.costly)
 	}
 	out.WriteString("}\nreturn Op{}\n}\n")
 	slot := func(register string, c class) string {
