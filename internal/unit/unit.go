@@ -1,0 +1,44 @@
+// Package unit is how a program passes from one public stage to the next.
+//
+// Each stage's result is sealed in a handle with no exported parts, so that the
+// trees inside can change without breaking callers.
+package unit
+
+import (
+	"github.com/clvalidate/clvalidate/internal/ast"
+	"github.com/clvalidate/clvalidate/internal/dialect"
+	"github.com/clvalidate/clvalidate/internal/layout"
+	"github.com/clvalidate/clvalidate/internal/source"
+)
+
+// Sealed is an opaque handle.
+type Sealed[T any] struct{ content *T }
+
+// Seal wraps a stage's result.
+func Seal[T any](content *T) *Sealed[T] { return &Sealed[T]{content} }
+
+// Open unwraps a handle.
+func Open[T any](handle *Sealed[T]) *T { return handle.content }
+
+// Syntax is what the parser makes.
+type Syntax struct {
+	// Items holds the declarations and pragmas at program scope. The validator consumes them.
+	Items   []*ast.Stmt
+	Dialect *dialect.Dialect
+	Log     *source.Log
+	// WarningsAsErrors and NoWarnings come from the build options.
+	WarningsAsErrors, NoWarnings bool
+}
+
+// Checked is what the validator makes of a valid program.
+type Checked struct {
+	Program *ast.Program
+	Files   *source.Set
+	// Layout returns the address-space structs. It is computed on first use, since a lint does not need it.
+	Layout func() []*layout.Struct
+}
+
+// Sanitized is what the rewriter makes for the runtime.
+type Sanitized struct {
+	Checked *Checked
+}

@@ -1,0 +1,120 @@
+// Package antlrparser fences in the parser that ANTLR generates from grammar/OpenCL.g4.
+//
+// It parses one program-scope declaration at a time and builds no parse tree:
+// the grammar's actions call the tree builder. After a syntax error the faulty
+// statement's tokens are dropped and the declaration is parsed again, so one
+// run finds several errors, none of which follows from another.
+package antlrparser
+
+import (
+	"github.com/antlr4-go/antlr/v4"
+
+	"github.com/clvalidate/clvalidate/internal/ast"
+	"github.com/clvalidate/clvalidate/internal/dialect"
+	"github.com/clvalidate/clvalidate/internal/source"
+	"github.com/clvalidate/clvalidate/internal/types"
+	"github.com/clvalidate/clvalidate/parser/internal/preprocess"
+	"github.com/clvalidate/clvalidate/parser/internal/tree"
+)
+
+const maxSyntaxErrors = 10
+
+// base is the generated parser's superclass.
+type base struct {
+	*antlr.BaseParser
+	*tree.Builder
+	*stream
+	// item is the index of the token that starts the innermost statement or declaration.
+	item int
+}
+
+// Parse returns the program's declarations and pragmas. They are incomplete if it logs an error.
+func Parse(tokens *preprocess.Preprocessor, language *dialect.Dialect, log *source.Log) (program []*ast.Stmt) {
+	builder := &tree.Builder{}
+	builder.Predeclared = append(builder.Predeclared, types.Predeclared())
+	if language.Version >= dialect.CL20 {
+		builder.Predeclared = append(builder.Predeclared, types.PredeclaredAtomics())
+	}
+	input := &stream{source: tokens, builder: builder, version: language.Version}
+	p := NewOpenCL(antlrStream{stream: input})
+	p.Builder, p.stream, p.BuildParseTrees = builder, input, false
+	p.SetErrorHandler(&failFast{DefaultErrorStrategy: antlr.NewDefaultErrorStrategy(), parser: p})
+
+	// A stray '}' leaves statements at program scope. Only the first of those is reported.
+	adrift := false
+	for errors := 0; errors < maxSyntaxErrors && input.kind() != antlr.TokenEOF; {
+		program = append(program, builder.Pragmas()...)
+		decl, err := p.declaration()
+		if err == nil {
+			input.discardRead()
+			if decl != nil {
+				program = append(program, builder.DeclarationStmt(decl))
+				adrift = adrift && decl.Body == nil
+			}
+			continue
+		}
+		// A fault that the preprocessor has reported leaves holes in the tokens.
+		if tokens.Aborted() || errors == 0 && log.Invalid() {
+			break
+		}
+		if !adrift || p.item > 0 {
+			p.report(err, log)
+			errors++
+		}
+		adrift = adrift || p.item == 0
+		if err.Rule != "syntax" || !input.dropStatement(p.item) {
+			break
+		}
+	}
+	return append(program, builder.Pragmas()...)
+}
+
+func (p *OpenCL) declaration() (decl *ast.Decl, err *tree.SyntaxError) {
+	defer func() {
+		if r := recover(); r != nil {
+			var isSyntax bool
+			if err, isSyntax = r.(*tree.SyntaxError); !isSyntax {
+				panic(r)
+			}
+			p.Restart()
+			p.SetError(nil)
+			p.SetParserRuleContext(nil)
+		}
+	}()
+	p.item = 0
+	p.SetState(-1)
+	return p.External().GetD(), nil
+}
+
+func (p *base) beginItem() (outer int) {
+	outer, p.item = p.item, p.next
+	return outer
+}
+
+func (p *base) endItem(outer int) { p.item = outer }
+
+// rejectDoubleComma holds lists to one trailing comma, which a rule cannot say with one token of lookahead.
+func (p *base) rejectDoubleComma() {
+	if p.at(0).kind == OpenCLComma && p.at(1).kind == OpenCLComma {
+		tree.Fail(p.at(1).Pos, "syntax", "expected an item before ','")
+	}
+}
+
+func token(t antlr.Token) *preprocess.Token { return &t.(*lexeme).Token }
+
+func word(t any) ast.Word {
+	if l, isLexeme := t.(*lexeme); isLexeme {
+		t = &l.Token
+	}
+	return ast.Word{Text: t.(*preprocess.Token).Text, Pos: t.(*preprocess.Token).Pos}
+}
+
+func leafOp(t antlr.Token) ast.Op {
+	switch t.GetTokenType() {
+	case OpenCLNumber:
+		return ast.Number
+	case OpenCLCharacter:
+		return ast.Character
+	}
+	return ast.Name
+}

@@ -1,0 +1,158 @@
+package antlrparser
+
+import (
+	"slices"
+
+	"github.com/antlr4-go/antlr/v4"
+
+	"github.com/clvalidate/clvalidate/internal/ast"
+	"github.com/clvalidate/clvalidate/internal/dialect"
+	"github.com/clvalidate/clvalidate/parser/internal/preprocess"
+	"github.com/clvalidate/clvalidate/parser/internal/tree"
+)
+
+// antlrToken supplies the methods that the parser never calls without a parse tree or prediction.
+type antlrToken = antlr.Token
+
+// lexeme is a token as ANTLR sees it.
+type lexeme struct {
+	antlrToken
+	preprocess.Token
+	kind int
+}
+
+func (l *lexeme) GetTokenType() int { return l.kind }
+
+// stream buffers the tokens of the declaration being parsed.
+type stream struct {
+	source  *preprocess.Preprocessor
+	builder *tree.Builder
+	version dialect.Version
+	buffer  []*lexeme
+	spare   []*lexeme
+	next    int
+	// current is the next token once it has been classified.
+	current *lexeme
+}
+
+// antlrStream is the part of antlr.TokenStream that an LL(1) parser uses.
+type antlrStream struct {
+	antlr.TokenStream
+	stream *stream
+}
+
+func (s antlrStream) LA(int) int { return s.stream.kind() }
+
+func (s antlrStream) LT(k int) antlr.Token {
+	if k < 0 {
+		return s.stream.buffer[max(s.stream.next-1, 0)]
+	}
+	s.stream.kind()
+	return s.stream.current
+}
+
+func (s antlrStream) Consume() {
+	if s.stream.kind() != OpenCLEndIf {
+		s.stream.next++
+	}
+	s.stream.current = nil
+}
+
+func (s *stream) at(ahead int) *lexeme {
+	for len(s.buffer) <= s.next+ahead {
+		t := s.source.Next()
+		if t.Kind == preprocess.Pragma {
+			s.builder.AddPragma(ast.Word{Text: t.Text, Pos: t.Pos})
+			continue
+		}
+		if len(s.spare) == 0 {
+			fresh := make([]lexeme, 256)
+			for i := range fresh {
+				s.spare = append(s.spare, &fresh[i])
+			}
+		}
+		l := s.spare[len(s.spare)-1]
+		s.spare = s.spare[:len(s.spare)-1]
+		l.Token = t
+		l.kind = classify(&l.Token, s.version)
+		s.buffer = append(s.buffer, l)
+	}
+	return s.buffer[s.next+ahead]
+}
+
+func (s *stream) peek() *preprocess.Token { return &s.at(0).Token }
+
+// kind classifies the next token as late as possible, since the declarator
+// just before it may have changed what a name means.
+func (s *stream) kind() int {
+	if s.current == nil {
+		l := s.at(0)
+		switch l.kind {
+		case OpenCLIdentifier, OpenCLTypeName:
+			l.kind = OpenCLIdentifier
+			if s.builder.IsType(l.Text) && s.at(1).kind != OpenCLColon {
+				l.kind = OpenCLTypeName
+			}
+		case OpenCLElse:
+			if s.at(1).kind == OpenCLIf {
+				l.kind = OpenCLElseIf
+			}
+		}
+		s.current = l
+	}
+	return s.current.kind
+}
+
+var endIfToken = &lexeme{kind: OpenCLEndIf}
+
+func (s *stream) endIf() {
+	s.current = nil
+	if kind := s.at(0).kind; kind != OpenCLElse && kind != OpenCLElseIf {
+		s.current = endIfToken
+	}
+}
+
+// discardRead recycles the tokens of a finished declaration.
+func (s *stream) discardRead() {
+	s.spare = append(s.spare, s.buffer[:s.next]...)
+	s.buffer, s.next, s.current = slices.Delete(s.buffer, 0, s.next), 0, nil
+}
+
+// dropStatement removes the statement that starts at an index and holds the
+// current token, and rewinds. It reports false if the statement has no clear end.
+func (s *stream) dropStatement(start int) bool {
+	fault := s.next - start
+	s.next, s.current = start, nil
+	inHeader := s.at(0).kind == OpenCLFor
+	parens, braces, length := 0, 0, 0
+	for ended := false; !ended; length++ {
+		l := s.at(length)
+		switch l.kind {
+		case antlr.TokenEOF:
+			return false
+		case OpenCLModifier:
+			if l.Text == "kernel" && start > 0 {
+				return false
+			}
+		case OpenCLOpen:
+			parens++
+		case OpenCLClose:
+			parens--
+		case OpenCLOpenBrace:
+			braces, inHeader = braces+1, false
+		case OpenCLCloseBrace:
+			braces--
+			ended = braces < 0 || braces == 0 && length >= fault && s.at(length+1).kind != OpenCLSemicolon
+		case OpenCLSemicolon:
+			ended = braces == 0 && length >= fault && (!inHeader || parens <= 0)
+		}
+		if ended && braces == 0 && (s.at(length+1).Text == "else" || s.at(0).kind == OpenCLDo && s.at(length+1).kind == OpenCLWhile) {
+			ended = false
+		}
+	}
+	if braces < 0 && start > 0 {
+		length--
+	}
+	s.buffer, s.next = slices.Delete(s.buffer, start, start+length), 0
+	return length > 0
+}

@@ -1,0 +1,67 @@
+// Package tree builds the syntax tree from the parser's actions.
+//
+// The Builder also keeps the one piece of meaning that C's syntax depends on:
+// which names are types in the current scope. It reports a fault by panicking
+// with a *SyntaxError, which the parser's driver recovers.
+package tree
+
+import (
+	"fmt"
+
+	"github.com/clvalidate/clvalidate/internal/ast"
+	"github.com/clvalidate/clvalidate/internal/source"
+	"github.com/clvalidate/clvalidate/parser/internal/preprocess"
+)
+
+// The limits that keep every stage's recursion within a browser's stack.
+const (
+	MaxNesting = 512  // of expressions, statements and declarators together
+	MaxChain   = 2048 // operators in one expression, or branches in one else-if chain
+)
+
+// SyntaxError is a fault in the text.
+type SyntaxError struct {
+	Pos           source.Pos
+	Rule, Message string
+}
+
+// Builder holds the state of one program's parse.
+type Builder struct {
+	scopes
+	depth   int
+	pending []*ast.Expr // operators that wait for their right operand
+	links   []int       // operators seen in each open chain
+	slab    []ast.Expr
+	pragmas []*ast.Stmt
+	unroll  string
+}
+
+// Fail abandons the current declaration.
+func Fail(pos source.Pos, rule, format string, args ...any) {
+	panic(&SyntaxError{pos, rule, fmt.Sprintf(format, args...)})
+}
+
+// Restart forgets the declaration that was abandoned.
+func (b *Builder) Restart() {
+	b.depth, b.pending, b.links = 0, nil, nil
+	for len(b.starts) > 0 {
+		b.PopScope()
+	}
+}
+
+// Nest counts one level of nesting that starts at the token.
+func (b *Builder) Nest(at *preprocess.Token) {
+	if b.depth++; b.depth > MaxNesting {
+		Fail(at.Pos, "limit", "the program is nested more than %d levels deep", MaxNesting)
+	}
+}
+
+// Unnest ends a level.
+func (b *Builder) Unnest() { b.depth-- }
+
+// LimitChain refuses a chain that has grown too long.
+func (b *Builder) LimitChain(links int, pos source.Pos) {
+	if links > MaxChain {
+		Fail(pos, "limit", "more than %d operators or else-if branches are chained together", MaxChain)
+	}
+}

@@ -1,0 +1,96 @@
+package tree
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/clvalidate/clvalidate/internal/ast"
+)
+
+// NewStmt makes a statement at a word.
+func (b *Builder) NewStmt(kind ast.StmtKind, at ast.Word) *ast.Stmt {
+	return &ast.Stmt{Kind: kind, Pos: at.Pos, Text: at.Text}
+}
+
+// Control makes a statement that has a controlling expression.
+func (b *Builder) Control(kind ast.StmtKind, at ast.Word, x *ast.Expr, body *ast.Stmt) *ast.Stmt {
+	return &ast.Stmt{Kind: kind, Pos: at.Pos, X: x, Body: body}
+}
+
+// ElseIf appends a branch to a chain, and returns it.
+func (b *Builder) ElseIf(last *ast.Stmt, at ast.Word, x *ast.Expr, body *ast.Stmt, links int) *ast.Stmt {
+	b.LimitChain(links, at.Pos)
+	last.Else = b.Control(ast.If, at, x, body)
+	return last.Else
+}
+
+// Evaluate makes an expression statement.
+func (b *Builder) Evaluate(x *ast.Expr) *ast.Stmt {
+	return &ast.Stmt{Kind: ast.Evaluate, Pos: x.Pos, X: x}
+}
+
+// DeclarationStmt makes a declaration statement.
+func (b *Builder) DeclarationStmt(d *ast.Decl) *ast.Stmt {
+	return &ast.Stmt{Kind: ast.Declaration, Pos: d.Pos, Decl: d}
+}
+
+// Label turns the expression before a colon into a label.
+func (b *Builder) Label(x *ast.Expr, colon ast.Word) *ast.Stmt {
+	if x.Op != ast.Name || x.Parens > 0 {
+		Fail(colon.Pos, "syntax", "expected ';' before ':'")
+	}
+	return &ast.Stmt{Kind: ast.Label, Pos: x.Pos, Text: x.Text}
+}
+
+// Jump makes a break or continue.
+func (b *Builder) Jump(keyword ast.Word) *ast.Stmt {
+	if keyword.Text == "break" {
+		return b.NewStmt(ast.Break, keyword)
+	}
+	return b.NewStmt(ast.Continue, keyword)
+}
+
+// Sequence puts labels or pragmas before a statement.
+func (b *Builder) Sequence(before []*ast.Stmt, s *ast.Stmt) *ast.Stmt {
+	if len(before) == 0 {
+		return s
+	}
+	return &ast.Stmt{Kind: ast.Sequence, Pos: before[0].Pos, List: append(before, s)}
+}
+
+// NewLoop starts a loop, which takes the unroll pragma before it.
+func (b *Builder) NewLoop(keyword ast.Word) *ast.Stmt {
+	loop := &ast.Stmt{Kind: ast.For, Pos: keyword.Pos, Text: b.unroll}
+	b.unroll = ""
+	return loop
+}
+
+// For gives a for loop the scope of its first clause.
+func (b *Builder) For(first, loop *ast.Stmt) *ast.Stmt {
+	if first == nil {
+		return loop
+	}
+	return &ast.Stmt{Kind: ast.Block, Pos: loop.Pos, List: []*ast.Stmt{first, loop}, Text: "for"}
+}
+
+// Only these forms are kept, since the text goes into generated code.
+var unrollPragma = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^unroll(?: (?:\( )?([1-9][0-9]{0,3})(?: \))?)?$`)
+})
+
+// AddPragma notes a pragma, for the next loop or the next statement boundary.
+func (b *Builder) AddPragma(pragma ast.Word) {
+	if strings.HasPrefix(pragma.Text, "OPENCL ") {
+		b.pragmas = append(b.pragmas, b.NewStmt(ast.Pragma, pragma))
+	} else if match := unrollPragma().FindStringSubmatch(pragma.Text); match != nil {
+		b.unroll = strings.TrimSpace("unroll " + match[1])
+	}
+}
+
+// Pragmas returns the pragmas met since the last call.
+func (b *Builder) Pragmas() []*ast.Stmt {
+	pragmas := b.pragmas
+	b.pragmas = nil
+	return pragmas
+}
