@@ -124,7 +124,9 @@ func (s Shape) String() string { return ShapeNames[s] }
 func (s Shape) Dimensions() int { return [...]int{1, 1, 1, 2, 2, 2, 2, 3}[s] }
 
 // IsArray reports whether the coordinate after the last dimension selects a layer.
-func (s Shape) IsArray() bool { return s == Image1DArray || s == Image2DArray || s == Image2DArrayDepth }
+func (s Shape) IsArray() bool {
+	return s == Image1DArray || s == Image2DArray || s == Image2DArrayDepth
+}
 
 // Access says what a kernel may do with an image or a buffer.
 type Access uint8

@@ -19,8 +19,13 @@ type Record struct {
 	Size, Align int64
 	// Padded says that some byte, at any depth, belongs to no value.
 	Padded bool
+	// HasConst says that some member, at any depth, is const.
+	HasConst bool
+	// Depth counts the levels of records within, its own included.
+	Depth int
 
-	holds [Atomic + 1]bool
+	holds        [Atomic + 1]bool
+	pointerSized bool
 }
 
 // Field is a member of a record. An anonymous struct or union has no name.
@@ -87,12 +92,18 @@ func (r *Record) Finish() {
 		}
 		r.Size = max(r.Size, f.Offset+f.Type.Size())
 		r.Padded = r.Padded || f.Type.IsPadded()
+		r.HasConst = r.HasConst || f.Type.Qualifiers&Const != 0
+		r.pointerSized = r.pointerSized || f.Type.HoldsPointerSized()
+		if inner := f.Type.Innermost().Record; inner != nil {
+			r.HasConst, r.Depth = r.HasConst || inner.HasConst, max(r.Depth, inner.Depth)
+		}
 		for kind := range r.holds {
 			r.holds[kind] = r.holds[kind] || f.Type.Holds(Kind(kind))
 		}
 	}
 	r.Size = AlignUp(r.Size, r.Align)
 	r.Padded = r.Padded || covered != r.Size
+	r.Depth++
 	r.Complete = true
 }
 
@@ -100,6 +111,12 @@ func (r *Record) Finish() {
 func (t *Type) Holds(kind Kind) bool {
 	t = t.Innermost()
 	return t.Kind == kind || t.Scalar() == kind || t.Kind == Struct && t.Record.holds[kind]
+}
+
+// HoldsPointerSized reports whether t is size_t or its kin, or has such an element or member.
+func (t *Type) HoldsPointerSized() bool {
+	t = t.Innermost()
+	return t.PointerSized || t.Kind == Struct && t.Record.pointerSized
 }
 
 // IsPadded reports whether t has struct padding or the fourth lane of a 3-vector.

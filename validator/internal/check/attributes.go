@@ -1,0 +1,113 @@
+package check
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/clvalidate/clvalidate/internal/ast"
+	"github.com/clvalidate/clvalidate/internal/constant"
+	"github.com/clvalidate/clvalidate/internal/types"
+)
+
+const (
+	largestAlignment = 128 // that of long16, which a bare `aligned` asks for
+	maxAlignment     = 1 << 16
+)
+
+// attributes holds those that change a program's meaning. Others are ignored, as compilers do.
+type attributes struct {
+	aligned                  int64
+	packed, overloadable     bool
+	requiredGroup, groupHint [3]uint64
+	// kernelOnly is an attribute that only a kernel can have, and vector one that makes a vector type.
+	kernelOnly, vector *ast.Attribute
+}
+
+func (c *checker) attributes(lists ...[]ast.Attribute) (a attributes) {
+	for _, attribute := range slices.Concat(lists...) {
+		switch attribute.Text {
+		case "packed":
+			a.packed = true
+		case "overloadable":
+			a.overloadable = true
+		case "aligned":
+			a.aligned = max(a.aligned, c.alignment(attribute))
+		case "reqd_work_group_size":
+			copy(a.requiredGroup[:], c.positiveArguments(attribute, 3))
+			a.kernelOnly = &attribute
+		case "work_group_size_hint":
+			copy(a.groupHint[:], c.positiveArguments(attribute, 3))
+			a.kernelOnly = &attribute
+		case "vec_type_hint":
+			if len(attribute.Args) != 1 || attribute.Args[0].Op != ast.Query || attribute.Args[0].Text != "" {
+				c.log.Errorf(attribute.Pos, "type", "'vec_type_hint' takes one type")
+			} else if t := c.queried(attribute.Args[0]); t.Kind != types.Invalid && (!t.IsNumeric() || t.Kind == types.Bool) {
+				c.log.Errorf(attribute.Pos, "type", "'vec_type_hint' takes a vector or a type that vectors can hold, not '%v'", t)
+			}
+			a.kernelOnly = &attribute
+		case "ext_vector_type":
+			a.vector = &attribute
+		case "vector_size", "address_space", "mode", "cleanup", "alias", "transparent_union":
+			c.log.Errorf(attribute.Pos, "unsupported", "the attribute '%s' is not supported", attribute.Text)
+		}
+	}
+	return a
+}
+
+func (c *checker) positiveArguments(attribute ast.Attribute, count int) (values []uint64) {
+	if len(attribute.Args) != count {
+		c.log.Errorf(attribute.Pos, "argument-count", "'%s' takes %s, not %d", attribute.Text, arguments(count), len(attribute.Args))
+		return nil
+	}
+	for i, arg := range attribute.Args {
+		if arg.Type == nil { // an attribute among the specifiers is read once for each declarator
+			attribute.Args[i] = c.value(arg)
+		}
+		value, known := c.integerConstant(attribute.Args[i], "an attribute's argument")
+		if !known {
+			return nil
+		}
+		if value <= 0 || value > 1<<32-1 {
+			c.log.Errorf(arg.Pos, "type", "'%s' needs a positive 32-bit value, not %d", attribute.Text, value)
+			return nil
+		}
+		values = append(values, uint64(value))
+	}
+	return values
+}
+
+func (c *checker) alignment(attribute ast.Attribute) int64 {
+	if len(attribute.Args) == 0 {
+		return largestAlignment
+	}
+	switch values := c.positiveArguments(attribute, 1); {
+	case values == nil:
+	case bits.OnesCount64(values[0]) != 1:
+		c.log.Errorf(attribute.Pos, "type", "an alignment must be a power of two, not %d", values[0])
+	case values[0] > maxAlignment:
+		c.log.Errorf(attribute.Pos, "limit", "an alignment cannot be more than %d", maxAlignment)
+	default:
+		return int64(values[0])
+	}
+	return 0
+}
+
+func (c *checker) vectorAttribute(base *types.Type, a attributes) *types.Type {
+	if a.vector == nil {
+		return base
+	}
+	lanes := c.positiveArguments(*a.vector, 1)
+	if lanes == nil || !base.Kind.IsArithmetic() || base.Kind == types.Bool || !types.IsVectorWidth(int(lanes[0])) {
+		return c.badType(a.vector.Pos, "unsupported", "'ext_vector_type' is supported only for OpenCL C's own vector types")
+	}
+	return types.VectorOf(base.Kind, int(lanes[0])).Qualified(base.Qualifiers, base.Space)
+}
+
+// integerConstant returns the value of a checked expression that must be an integer constant.
+func (c *checker) integerConstant(e *ast.Expr, what string) (int64, bool) {
+	value, known := constant.Int(e)
+	if !known && e.Type.Kind != types.Invalid {
+		c.log.Errorf(e.Pos, "type", "%s must be an integer constant", what)
+	}
+	return value, known
+}

@@ -1,0 +1,290 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/clvalidate/clvalidate/internal/ast"
+	"github.com/clvalidate/clvalidate/internal/constant"
+	"github.com/clvalidate/clvalidate/internal/source"
+	"github.com/clvalidate/clvalidate/internal/types"
+)
+
+// maxInitializerParts bounds a program's initializers, since one range designator can make many.
+const maxInitializerParts = 1 << 21
+
+// filler flattens one variable's initializer into parts at offsets.
+type filler struct {
+	*checker
+	parts []ast.Initializer
+	// end is the offset past the last byte given a value.
+	end int64
+}
+
+// items is what is left of one braced list.
+type items struct{ rest []*ast.Expr }
+
+func (c *checker) initialize(v *ast.Symbol, init *ast.Expr) {
+	t := v.Type
+	if t.Kind == types.Invalid || !t.IsComplete() && t.Kind != types.Array {
+		return
+	}
+	if t.Kind == types.Atomic && !v.Static {
+		c.log.Errorf(init.Pos, "restriction", "only a global atomic can have an initializer; use atomic_init")
+		return
+	}
+	f := &filler{checker: c}
+	var length int64
+	if init.Op != ast.Braces && t.IsAggregate() && !f.fillsWhole(t, &init) {
+		if !anyInvalid(init) {
+			c.log.Errorf(init.Pos, "type", "'%v' cannot be initialized with '%v'", t, init.Type)
+		}
+	} else {
+		length = f.one(t, 0, &items{[]*ast.Expr{init}})
+	}
+	if !t.IsComplete() {
+		v.Type = c.sizedArray(t.Elem, length, v.Pos)
+	}
+	for i := range f.parts {
+		f.parts[i].Value = c.settle(v, f.parts[i].Value)
+	}
+	v.Init, v.Initialized = f.parts, true
+}
+
+// settle folds the value of a variable that never changes. A static one must have such a value.
+func (c *checker) settle(v *ast.Symbol, e *ast.Expr) *ast.Expr {
+	fixed := v.Static || v.Type.Qualifiers&types.Const != 0 || v.Type.Kind == types.Sampler
+	if !fixed || e.Op == ast.Const || anyInvalid(e) || e.Type.Kind == types.Array {
+		return e
+	}
+	value, known := constant.Eval(e)
+	switch {
+	case !known && v.Static:
+		return c.bad(e.Pos, "type", "this initializer must be a compile-time constant")
+	case !known || value.Base != nil || e.Type.Kind == types.Pointer:
+		return e
+	case e.Type.Kind != types.Vector:
+		return &ast.Expr{Op: ast.Const, Pos: e.Pos, Type: e.Type.Unqualified(), Bits: value.Lanes[0]}
+	}
+	vector := &ast.Expr{Op: ast.VectorOf, Pos: e.Pos, Type: e.Type.Unqualified()}
+	for _, lane := range value.Lanes {
+		vector.Args = append(vector.Args, &ast.Expr{Op: ast.Const, Pos: e.Pos, Type: e.Type.Elem, Bits: lane})
+	}
+	return vector
+}
+
+func (c *checker) compoundLiteral(t *types.Type, braces *ast.Expr, pos source.Pos) *ast.Expr {
+	if t.Kind == types.Invalid {
+		return reported(pos)
+	}
+	if !t.IsComplete() && t.Kind != types.Array || t.Innermost().IsOpaque() {
+		return c.bad(pos, "type", "there can be no compound literal of the type '%v'", t)
+	}
+	v := &ast.Symbol{Pos: pos, Defined: true, Static: c.body == nil, Depth: c.names.depth()}
+	switch {
+	case !v.Static && t.Space != types.NoSpace && t.Space != types.Private:
+		return c.bad(pos, "restriction", "a compound literal in a function cannot be %v", t.Space)
+	case !v.Static:
+		t = t.Qualified(0, types.Private)
+	case t.Space != types.Global:
+		t = t.Qualified(0, types.Constant)
+	}
+	v.Type = t
+	c.register(v)
+	c.initialize(v, braces)
+	return &ast.Expr{Op: ast.Literal, Pos: pos, Type: v.Type, Ref: v}
+}
+
+// fillsWhole checks an item, and reports whether it is a value for the whole aggregate.
+func (f *filler) fillsWhole(t *types.Type, item **ast.Expr) bool {
+	e := f.expr(*item)
+	*item = e
+	if t.Kind == types.Array {
+		return e.Op == ast.Variable && e.Symbol().IsString && (t.Elem.Kind == types.Char || t.Elem.Kind == types.UChar)
+	}
+	return types.Same(e.Type, t)
+}
+
+func (f *filler) add(offset int64, value *ast.Expr) {
+	if value.Op == ast.Literal && value.Type.Kind == types.Struct && (value.Symbol().Static || f.body == nil) {
+		for _, part := range value.Symbol().Init {
+			f.add(offset+part.Offset, part.Value)
+		}
+		return
+	}
+	if f.initParts++; f.initParts == maxInitializerParts {
+		f.log.Errorf(value.Pos, "limit", "the program's initializers have more than %d values", maxInitializerParts)
+	}
+	f.parts = append(f.parts, ast.Initializer{Offset: offset, Value: value})
+	f.end = max(f.end, offset+value.Type.Size())
+}
+
+// forget drops earlier values for a part that a new list replaces as a whole.
+func (f *filler) forget(offset, size int64) {
+	if offset < f.end {
+		f.parts = slices.DeleteFunc(f.parts, func(p ast.Initializer) bool { return p.Offset >= offset && p.Offset < offset+size })
+	}
+}
+
+// one initializes an object from the next item, or from several if its braces are left out.
+// For an array it returns the length reached.
+func (f *filler) one(t *types.Type, offset int64, list *items) int64 {
+	item := list.rest[0]
+	switch {
+	case item.Op == ast.Braces:
+		list.rest = list.rest[1:]
+		f.forget(offset, t.Size())
+		return f.braced(t, offset, item)
+	case !t.IsAggregate():
+		if t.Kind == types.Atomic {
+			t = t.Elem
+		}
+		f.add(offset, f.assignable(f.value(item), t, "the initializer"))
+	case !f.fillsWhole(t, &list.rest[0]):
+		before := len(list.rest)
+		length := f.aggregate(t, offset, list, false)
+		if len(list.rest) < before {
+			return length
+		}
+	case t.Kind == types.Array:
+		text := list.rest[0]
+		length := text.Type.Len
+		if t.Len != types.Unsized {
+			length = min(length, t.Len)
+		}
+		f.add(offset, &ast.Expr{Op: ast.Variable, Pos: text.Pos, Ref: text.Symbol(), Type: types.ArrayOf(text.Type.Elem, length)})
+		list.rest = list.rest[1:]
+		return length
+	default:
+		f.add(offset, list.rest[0])
+	}
+	list.rest = list.rest[1:]
+	return 0
+}
+
+func (f *filler) braced(t *types.Type, offset int64, braces *ast.Expr) (length int64) {
+	list := &items{braces.Args}
+	isDesignated := func(e *ast.Expr) bool { return e.Op == ast.Designated }
+	switch {
+	case t.Kind == types.Invalid || len(list.rest) == 0 && (t.IsAggregate() || t.Kind == types.Vector):
+		return 0
+	case t.Kind == types.Array && list.rest[0].Op == ast.String && f.fillsWhole(t, &list.rest[0]):
+		length = f.one(t, offset, list)
+	case t.IsAggregate():
+		length = f.aggregate(t, offset, list, true)
+	case len(list.rest) == 0 || slices.ContainsFunc(list.rest, isDesignated):
+		f.log.Errorf(braces.Pos, "type", "'%v' needs a plain value between these braces", t)
+		return 0
+	case t.Kind == types.Vector:
+		f.add(offset, f.joinVector(&ast.Expr{Op: ast.VectorOf, Pos: braces.Pos, Type: t.Unqualified()}, list.rest))
+		return 0
+	default:
+		f.one(t, offset, list)
+	}
+	if len(list.rest) > 0 {
+		f.log.Warnf(list.rest[0].Pos, "excess-initializer", "'%v' has no room for this value, which is ignored", t)
+	}
+	return length
+}
+
+// child returns element or member i of an aggregate, or nil past the last.
+func child(t *types.Type, i int64) (*types.Type, int64) {
+	if t.Kind == types.Array {
+		if i < t.Len || t.Len == types.Unsized {
+			return t.Elem, i * t.Elem.Size()
+		}
+	} else if fields := t.Record.Fields; i < int64(len(fields)) && fields[i].Type.IsComplete() {
+		return fields[i].Type, fields[i].Offset
+	}
+	return nil, 0
+}
+
+// aggregate fills children in order. Designators belong to the innermost braces,
+// so without its own it stops at one, unless it is the object that the designator leads into.
+func (f *filler) aggregate(t *types.Type, offset int64, list *items, ownsBraces bool) (length int64) {
+	for i := int64(0); len(list.rest) > 0 && f.initParts < maxInitializerParts; i++ {
+		if item := list.rest[0]; item.Op == ast.Designated {
+			if !ownsBraces && (i > 0 || !item.Implicit) {
+				break
+			}
+			if i = f.designated(t, offset, list); i < 0 {
+				list.rest = nil
+				break
+			}
+		} else {
+			part, at := child(t, i)
+			if part == nil || i > 0 && t.Kind == types.Struct && t.Record.Union {
+				break
+			}
+			f.one(part, offset+at, list)
+		}
+		length = max(length, i+1)
+	}
+	return length
+}
+
+// designated follows the next item's first designator, and returns the last child that it names, or -1.
+func (f *filler) designated(t *types.Type, offset int64, list *items) int64 {
+	item := list.rest[0]
+	first, last, rest := f.designatedRange(t, item.Args)
+	part, at := child(t, first)
+	if first < 0 || part == nil {
+		return -1
+	}
+	if t.Kind == types.Struct && t.Record.Union {
+		f.forget(offset+part.Size(), t.Size()-part.Size())
+	}
+	var added int
+	switch {
+	case len(rest) == 0:
+		list.rest[0] = item.X
+		f.forget(offset+at, part.Size())
+		added = len(f.parts)
+		f.one(part, offset+at, list)
+	case !part.IsAggregate():
+		f.log.Errorf(rest[0].Pos, "type", "'%v' has no parts to designate", part)
+		return -1
+	default:
+		list.rest[0] = &ast.Expr{Op: ast.Designated, Implicit: true, Pos: item.Pos, Args: rest, X: item.X}
+		added = len(f.parts)
+		f.aggregate(part, offset+at, list, false)
+	}
+	repeated := slices.Clone(f.parts[min(added, len(f.parts)):])
+	for i := first + 1; i <= last && len(repeated) > 0 && f.initParts < maxInitializerParts; i++ {
+		for _, p := range repeated {
+			f.add(p.Offset+(i-first)*part.Size(), p.Value)
+		}
+	}
+	return last
+}
+
+// designatedRange returns the children that the first designator names, and the designators left. first is -1 after an error.
+func (f *filler) designatedRange(t *types.Type, designators []*ast.Expr) (first, last int64, rest []*ast.Expr) {
+	d := designators[0]
+	if (d.Op == ast.Dot) != (t.Kind == types.Struct) {
+		f.log.Errorf(d.Pos, "type", "this designator does not fit '%v'", t)
+		return -1, -1, nil
+	}
+	if d.Op == ast.Dot {
+		path := f.findMember(t, d)
+		if path == nil {
+			return -1, -1, nil
+		}
+		if len(path) == 1 { // otherwise it leads on, into an anonymous member
+			designators = designators[1:]
+		}
+		first = int64(slices.Index(t.Record.Fields, path[0]))
+		return first, first, designators
+	}
+	first, known := f.integerConstant(f.value(d.Y), "a designator")
+	if last = first; d.X != nil && known {
+		last, known = f.integerConstant(f.value(d.X), "a designator")
+	}
+	if known && (first < 0 || last < first || last > types.MaxSize || t.Len != types.Unsized && last >= t.Len) {
+		f.log.Errorf(d.Pos, "type", "this designator is outside '%v'", t)
+		known = false
+	}
+	if !known {
+		return -1, -1, nil
+	}
+	return first, last, designators[1:]
+}

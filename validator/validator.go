@@ -1,0 +1,46 @@
+// Package validator checks a parsed program: its types, then the safety rules.
+//
+// A program with an error of the language is invalid, and goes no further. An
+// error of a safety rule fails the check but leaves the program valid, since
+// containing or showing such a fault is the job of the later stages.
+package validator
+
+import (
+	"github.com/clvalidate/clvalidate/diag"
+	"github.com/clvalidate/clvalidate/internal/unit"
+	"github.com/clvalidate/clvalidate/parser"
+	"github.com/clvalidate/clvalidate/validator/internal/check"
+)
+
+// Program is a valid program. It is opaque, and safe for concurrent use.
+type Program = unit.Sealed[unit.Checked]
+
+// Options adjusts the safety rules and the diagnostics.
+type Options struct {
+	// WarningsAsErrors turns each warning into an error.
+	WarningsAsErrors bool
+	// Severities maps a rule to "error", "warning" or "off". It has no effect on errors of the language.
+	Severities map[string]string
+	// LocalMemory is the bytes of local memory that a kernel may declare. Zero means 32 KiB.
+	LocalMemory int64
+	// Lenient gives the errors of safety rules as warnings, for a caller that goes on to rewrite or run.
+	Lenient bool
+}
+
+// Check validates a tree, which it consumes. The program is nil if it is invalid.
+func Check(tree *parser.Tree, options Options) (*Program, []diag.Diagnostic) {
+	syntax := unit.Open(tree)
+	log := syntax.Log
+	var program *Program
+	if !log.Invalid() {
+		checked := check.Program(syntax.Items, syntax.Dialect, log)
+		if !log.Invalid() {
+			program = unit.Seal(&unit.Checked{Program: checked, Files: log.Files})
+		}
+	}
+	var diagnostics []diag.Diagnostic
+	for _, entry := range log.Entries() {
+		diagnostics = append(diagnostics, entry.Diagnostic)
+	}
+	return program, diagnostics
+}
