@@ -1,0 +1,132 @@
+package msanrt
+
+import (
+	"io"
+	"time"
+
+	"github.com/clvalidate/clvalidate/diag"
+	"github.com/clvalidate/clvalidate/internal/picture"
+)
+
+// Launch is one run of one kernel.
+type Launch struct {
+	Kernel string
+	// Global has one to three sizes. Local and Offset have as many, or none:
+	// the group size is then the kernel's required one, or is chosen to fit.
+	Global, Local, Offset []uint64
+	// Args has one argument for each parameter, in order.
+	Args []Arg
+}
+
+// Arg is a kernel argument: a Value, *Buffer, Local, *Image or Sampler. A nil *Buffer is a null pointer.
+type Arg interface{ isArg() }
+
+// Value is the little-endian bytes of a scalar, vector or struct, padding included.
+type Value []byte
+
+// Local is the size in bytes of a local pointer's allocation in each work-group.
+type Local int64
+
+// Buffer is global or constant memory. A run changes Data in place.
+type Buffer struct {
+	Data []byte
+	// Uninitialized says that nothing has been written yet. From the first launch on,
+	// the buffer keeps track of which bytes have been.
+	Uninitialized bool
+	// ReadOnly and WriteOnly limit what a kernel may do.
+	ReadOnly, WriteOnly bool
+
+	shadow []byte
+}
+
+// Unset returns, for each byte of Data, the bits that are still uninitialized.
+// It is nil for a buffer that was initialized from the start, or has not been in a launch.
+func (b *Buffer) Unset() []byte { return b.shadow }
+
+// Image is an image of any shape, which the kernel's parameter gives. A run changes Data in place.
+type Image struct {
+	// Order and Type name the format as the OpenCL API does, in lower case: "rgba" and "unorm_int8".
+	Order, Type string
+	// Extents that the shape lacks may be 0. Data is tightly packed.
+	Width, Height, Depth, Layers int
+	Data                         []byte
+}
+
+// Sampler is a combination of the values that OpenCL C's CLK_ macros have.
+type Sampler uint32
+
+// The parts of a Sampler. The zero Sampler has no addressing mode and the nearest filter.
+const (
+	NormalizedCoords      = Sampler(picture.NormalizedCoords)
+	AddressClampToEdge    = Sampler(picture.AddressClampToEdge)
+	AddressClamp          = Sampler(picture.AddressClamp)
+	AddressRepeat         = Sampler(picture.AddressRepeat)
+	AddressMirroredRepeat = Sampler(picture.AddressMirroredRepeat)
+	FilterLinear          = Sampler(picture.FilterLinear)
+)
+
+func (Value) isArg()   {}
+func (Local) isArg()   {}
+func (*Buffer) isArg() {}
+func (*Image) isArg()  {}
+func (Sampler) isArg() {}
+
+// The budgets of a run whose Options leave them zero.
+const (
+	DefaultMaxSteps  = 2_000_000_000
+	DefaultMaxMemory = 1 << 30
+	DefaultTimeout   = time.Minute
+)
+
+// Options says where and how to run.
+type Options struct {
+	// Device selects the OpenCL device whose platform or device name contains it,
+	// in any case. If it is empty, the embedded engine runs the kernel.
+	Device string
+	// DataRaces also looks for data races. Only the embedded engine can.
+	DataRaces bool
+	// HaltOnError stops at the first finding.
+	HaltOnError bool
+	// Quick runs only the first and the last work-group, on the embedded engine.
+	Quick bool
+	// MaxSteps bounds the work of each batch of work-items on the embedded engine.
+	MaxSteps uint64
+	// MaxMemory bounds the bytes of the arguments, and apart from that what the run allocates.
+	MaxMemory int64
+	// Timeout bounds a launch on a device.
+	Timeout time.Duration
+	// WarmUp launches once untimed on a device, so that KernelTime leaves compiling out.
+	WarmUp bool
+	// Trace receives each poisoning, unpoisoning and shadow lookup of the work-item
+	// whose global id is TraceItem, on the embedded engine.
+	Trace     io.Writer
+	TraceItem [3]uint64
+	// Progress is called as work-groups finish on the embedded engine, one call at a time.
+	Progress func(done, total uint64)
+}
+
+// Result is the outcome of a run. The buffers hold the kernel's results.
+type Result struct {
+	// Findings has one for each faulty source location, in source order.
+	Findings []Finding
+	// Output is what the kernel printed.
+	Output []byte
+	// Checked names the rules that were on, and Unchecked the others.
+	Checked, Unchecked []string
+	// KernelTime is the launch alone, without building or transfers.
+	KernelTime time.Duration
+}
+
+// Finding is a fault at run time. Its diagnostic says all that the other fields do.
+type Finding struct {
+	diag.Diagnostic
+	Function string `json:"function"`
+	// GlobalID and LocalID are those of the lowest work-item affected, and WorkItems counts them all.
+	GlobalID  [3]uint64 `json:"globalId"`
+	LocalID   [3]uint64 `json:"localId"`
+	WorkItems uint64    `json:"workItems"`
+	// Object names the variable or parameter of a bad access, and Offset and Size give the access in bytes.
+	Object string `json:"object,omitempty"`
+	Offset int64  `json:"offset,omitempty"`
+	Size   int64  `json:"size,omitempty"`
+}
