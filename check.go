@@ -1,0 +1,93 @@
+package clvalidate
+
+import (
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"github.com/clvalidate/clvalidate/diag"
+	"github.com/clvalidate/clvalidate/parser"
+	"github.com/clvalidate/clvalidate/validator"
+)
+
+// Options says what language a program is in, and how strictly to judge it.
+// The zero value is OpenCL C 1.2 with no headers.
+type Options struct {
+	// Std is CL1.1, CL1.2 (the default), CL2.0 or CL3.0.
+	Std string
+	// Profile is opencl (the default) or webcl.
+	Profile string
+	// Defines holds NAME, NAME=VALUE or F(x)=VALUE, as after -D. Undefines apply after them.
+	Defines, Undefines []string
+	// IncludeDirs is searched for headers, and Includes are read before the program.
+	IncludeDirs, Includes []string
+	// Disable names extensions to treat as absent.
+	Disable []string
+	// BuildOptions is the string that a host would give clBuildProgram.
+	BuildOptions string
+	// Files is the only place that headers come from. If it is nil, there are none.
+	Files fs.FS
+
+	// WarningsAsErrors turns each warning into an error, and NoWarnings drops it.
+	WarningsAsErrors, NoWarnings bool
+	// Severities maps a rule to "error", "warning" or "off". It has no effect on errors of the language.
+	Severities map[string]string
+	// LocalMemory is the bytes of local memory that a kernel may declare. Zero means 32 KiB.
+	LocalMemory int64
+}
+
+// Check returns what is wrong with a program. It passes if diag.HasErrors is false.
+// The name appears in diagnostics, and its folder is searched for headers.
+func Check(name string, source []byte, options Options) ([]diag.Diagnostic, error) {
+	_, diagnostics, err := compile(name, source, options, toCheck)
+	return diagnostics, err
+}
+
+// purpose is what a program is compiled for. For any but toCheck, safety errors are warnings.
+type purpose int
+
+const (
+	toCheck purpose = iota
+	toHarden
+	toSanitize
+)
+
+// compile parses and validates. The program is nil if it is invalid.
+func compile(name string, source []byte, options Options, goal purpose) (*validator.Program, []diag.Diagnostic, error) {
+	if err := options.validate(); err != nil {
+		return nil, nil, err
+	}
+	if options.NoWarnings {
+		options.BuildOptions = "-w " + options.BuildOptions
+	}
+	tree, err := parser.Parse(name, source, parser.Options{
+		Std: options.Std, Profile: options.Profile,
+		Defines: options.Defines, Undefines: options.Undefines,
+		IncludeDirs: options.IncludeDirs, Includes: options.Includes,
+		Disable: options.Disable, BuildOptions: options.BuildOptions,
+		Files: options.Files, Sanitized: goal == toSanitize,
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	program, diagnostics := validator.Check(tree, validator.Options{
+		WarningsAsErrors: options.WarningsAsErrors, Severities: options.Severities,
+		LocalMemory: options.LocalMemory, Lenient: goal != toCheck,
+	})
+	return program, diagnostics, nil
+}
+
+// validate refuses what the parser does not judge for itself.
+func (o Options) validate() error {
+	if o.LocalMemory < 0 {
+		return fmt.Errorf("the local memory size cannot be negative, but is %d", o.LocalMemory)
+	}
+	for _, macros := range [][]string{o.Defines, o.Undefines} {
+		for _, macro := range macros {
+			if macro == "" || strings.ContainsAny(macro[:1], "=(- 0123456789") {
+				return fmt.Errorf("%q does not start with a macro name", macro)
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,10 @@
+// Package clvalidate checks, hardens, sanitizes and runs OpenCL C kernels.
+//
+// Each function takes a program's name and source, and returns diagnostics that are
+// located in that source. A fault in the program is always a diagnostic; the error
+// result is for a call that makes no sense, such as an unknown language version.
+// Headers come only from Options.Files, so that untrusted source can read nothing else.
+//
+// Every function is safe to call from many goroutines at once. The stages behind them
+// are the packages parser, validator, rewriter and msanrt.
+package clvalidate
