@@ -6,9 +6,14 @@
 package validator
 
 import (
+	"sync"
+
 	"github.com/clvalidate/clvalidate/diag"
+	"github.com/clvalidate/clvalidate/internal/layout"
+	"github.com/clvalidate/clvalidate/internal/source"
 	"github.com/clvalidate/clvalidate/internal/unit"
 	"github.com/clvalidate/clvalidate/parser"
+	"github.com/clvalidate/clvalidate/validator/internal/arrange"
 	"github.com/clvalidate/clvalidate/validator/internal/check"
 )
 
@@ -34,13 +39,39 @@ func Check(tree *parser.Tree, options Options) (*Program, []diag.Diagnostic) {
 	var program *Program
 	if !log.Invalid() {
 		checked := check.Program(syntax.Items, syntax.Dialect, log)
+		structs := sync.OnceValue(func() []*layout.Struct { return arrange.Structs(checked) })
 		if !log.Invalid() {
-			program = unit.Seal(&unit.Checked{Program: checked, Files: log.Files})
+			program = unit.Seal(&unit.Checked{Program: checked, Files: log.Files, Layout: structs})
 		}
 	}
 	var diagnostics []diag.Diagnostic
 	for _, entry := range log.Entries() {
-		diagnostics = append(diagnostics, entry.Diagnostic)
+		if severity := options.severityOf(entry, syntax); severity != off {
+			entry.Severity = severity
+			diagnostics = append(diagnostics, entry.Diagnostic)
+		}
 	}
 	return program, diagnostics
+}
+
+const off diag.Severity = "off"
+
+func (o Options) severityOf(entry *source.Entry, syntax *unit.Syntax) diag.Severity {
+	if entry.Invalid {
+		return diag.Error
+	}
+	severity := entry.Severity
+	chosen := diag.Severity(o.Severities[entry.Rule])
+	if chosen == diag.Error || chosen == diag.Warning || chosen == off {
+		severity = chosen
+	}
+	switch {
+	case severity == off || severity == diag.Warning && syntax.NoWarnings:
+		return off
+	case o.Lenient && (severity == diag.Error || entry.Severity == diag.Error):
+		return diag.Warning
+	case o.WarningsAsErrors || syntax.WarningsAsErrors:
+		return diag.Error
+	}
+	return severity
 }

@@ -42,6 +42,8 @@ type Symbol struct {
 
 	// Owner is the function that declares a variable, or nil at program scope.
 	Owner *Symbol
+	// Within is the function whose text holds the declaration, for a Static variable too.
+	Within *Symbol
 	// Depth counts the scopes around a variable; parameters and the body's variables have 1.
 	Depth   int
 	IsParam bool

@@ -122,6 +122,9 @@ func (c *checker) declareVariable(s specified, n *ast.Declarator, what declared)
 
 // register records a new variable with whatever owns it.
 func (c *checker) register(v *ast.Symbol) {
+	if c.body != nil && !v.IsString {
+		v.Within = c.function
+	}
 	if v.Static {
 		c.program.Statics = append(c.program.Statics, v)
 		return

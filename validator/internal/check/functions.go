@@ -139,7 +139,7 @@ func (c *checker) functionBody(f *ast.Symbol) {
 		if !param.Type.IsComplete() {
 			param.Type = c.badType(param.Pos, "type", "the parameter '%s' has the incomplete type '%v'", param.Name, param.Type)
 		}
-		param.Owner = f
+		param.Owner, param.Within = f, f
 		f.Variables = append(f.Variables, param)
 		c.names.bind(param.Name, param)
 	}
