@@ -51,6 +51,8 @@ func newRoot() *cobra.Command {
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
+		newRunCommand(),
+		newDevicesCommand(),
 	// One line for each command.
 	)
 	return root

@@ -32,10 +32,16 @@ type Error struct {
 	Message string
 	// Excerpt is the line that holds the fault.
 	Excerpt string
+	Detail  []string
 }
 
 func (e *Error) Error() string {
 	return fmt.Sprintf("%s:%d:%d: %s", e.File, e.Line, e.Column, e.Message)
+}
+
+// Diagnostic returns the fault in the form that all located messages have.
+func (e *Error) Diagnostic() diag.Diagnostic {
+	return diag.Diagnostic{Location: e.Location, Severity: diag.Error, Rule: "launch", Message: e.Message, Excerpt: e.Excerpt, Detail: e.Detail}
 }
 
 // Errorf returns an error at one of the file's places, for faults that only the caller can see.

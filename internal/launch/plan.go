@@ -1,0 +1,88 @@
+// Package launch turns what a user writes about a run into launches for package msanrt.
+//
+// Launch options, launch comments and .sim files all become a Plan: a sequence of
+// steps, each one launch and what to do with its memory afterwards. Values take
+// their types from the kernel's signature. An element of any type is read, shown
+// and compared as the flat list of its scalars, without padding. Files are read
+// through fs.FS and written by the caller, so the package needs no operating system.
+package launch
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/clvalidate/clvalidate/msanrt"
+	"github.com/clvalidate/clvalidate/rewriter"
+)
+
+// Plan is a sequence of launches that may share memory. It can be run once.
+type Plan struct {
+	Steps []*Step
+	// Memory holds the latest buffer or image of each parameter name, in order of first use.
+	Memory []Named
+}
+
+// Step is one launch.
+type Step struct {
+	msanrt.Launch
+	// after holds what is done once the kernel has run.
+	after []func(out io.Writer, report *Report) error
+	// written holds the memory that the kernel's signature lets it change.
+	written []Named
+}
+
+// Report is the outcome of a plan.
+type Report struct {
+	// Result joins those of the steps. Its Output is empty, since Run has written it.
+	msanrt.Result
+	// Saved holds the files that --save asks for.
+	Saved      []File
+	Mismatches []Mismatch
+}
+
+// File is what should be written under a name.
+type File struct {
+	Name string
+	Data []byte
+}
+
+// Run launches each step, and writes to out what the kernel and the step print.
+func (p *Plan) Run(ctx context.Context, program *rewriter.Sanitized, options msanrt.Options, out io.Writer) (*Report, error) {
+	report := &Report{}
+	for i, step := range p.Steps {
+		result, err := msanrt.Run(ctx, program, step.Launch, options)
+		if err != nil {
+			if len(p.Steps) > 1 {
+				err = fmt.Errorf("launch %d, of '%s': %w", i+1, step.Kernel, err)
+			}
+			return nil, err
+		}
+		report.add(result)
+		if _, err := out.Write(result.Output); err != nil {
+			return nil, err
+		}
+		for _, action := range step.after {
+			if err := action(out, report); err != nil {
+				return nil, err
+			}
+		}
+		if options.HaltOnError && len(report.Findings) > 0 {
+			break
+		}
+	}
+	return report, nil
+}
+
+// add keeps the first launch's finding for each place and rule.
+func (r *Report) add(result *msanrt.Result) {
+	earlier := r.Findings
+	for _, finding := range result.Findings {
+		if !slices.ContainsFunc(earlier, func(f msanrt.Finding) bool { return f.Location == finding.Location && f.Rule == finding.Rule }) {
+			r.Findings = append(r.Findings, finding)
+		}
+	}
+	r.Checked, r.Unchecked = result.Checked, result.Unchecked
+	r.KernelTime += result.KernelTime
+}

@@ -1,0 +1,6 @@
+package launch
+
+type (
+	Named    struct{}
+	Mismatch struct{}
+)

@@ -1,0 +1,54 @@
+package clvalidate
+
+import (
+	"bytes"
+	"context"
+	"errors"
+
+	"github.com/clvalidate/clvalidate/diag"
+	"github.com/clvalidate/clvalidate/internal/launch"
+	"github.com/clvalidate/clvalidate/msanrt"
+	"github.com/clvalidate/clvalidate/rewriter"
+)
+
+// Sanitize prepares a program for msanrt.Run, for a caller that launches it many times. Errors of
+// safety rules are given as warnings, since a run shows those faults. The program is nil if any
+// diagnostic is an error.
+func Sanitize(name string, source []byte, options Options) (*rewriter.Sanitized, []diag.Diagnostic, error) {
+	_, program, diagnostics, err := sanitize(name, source, options)
+	return program, diagnostics, err
+}
+
+// Run sanitizes a program and makes the launches in order. Their buffers then hold the results,
+// and a buffer that launches share carries its initialization state from one to the next.
+//
+// The result joins those of the launches, and is nil if any diagnostic is an error. The error is
+// for a launch that does not fit its kernel, a budget or the device, and for cancellation.
+func Run(ctx context.Context, name string, source []byte, options Options, how msanrt.Options, launches ...msanrt.Launch) (*msanrt.Result, []diag.Diagnostic, error) {
+	if len(launches) == 0 {
+		return nil, nil, errors.New("no launch is given")
+	}
+	program, diagnostics, err := Sanitize(name, source, options)
+	if program == nil {
+		return nil, diagnostics, err
+	}
+	plan := &launch.Plan{}
+	for _, l := range launches {
+		plan.Steps = append(plan.Steps, &launch.Step{Launch: l})
+	}
+	report, err := runPlan(ctx, plan, program, how)
+	if err != nil {
+		return nil, diagnostics, err
+	}
+	return &report.Result, diagnostics, nil
+}
+
+func runPlan(ctx context.Context, plan *launch.Plan, program *rewriter.Sanitized, how msanrt.Options) (*launch.Report, error) {
+	var output bytes.Buffer
+	report, err := plan.Run(ctx, program, how, &output)
+	if err != nil {
+		return nil, err
+	}
+	report.Output = output.Bytes()
+	return report, nil
+}
