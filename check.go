@@ -3,9 +3,12 @@ package clvalidate
 import (
 	"fmt"
 	"io/fs"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/clvalidate/clvalidate/diag"
+	"github.com/clvalidate/clvalidate/internal/rules"
 	"github.com/clvalidate/clvalidate/parser"
 	"github.com/clvalidate/clvalidate/validator"
 )
@@ -87,6 +90,14 @@ func (o Options) validate() error {
 			if macro == "" || strings.ContainsAny(macro[:1], "=(- 0123456789") {
 				return fmt.Errorf("%q does not start with a macro name", macro)
 			}
+		}
+	}
+	for _, rule := range slices.Sorted(maps.Keys(o.Severities)) {
+		if _, err := rules.Find(rule); err != nil {
+			return err
+		}
+		if level := o.Severities[rule]; level != "error" && level != "warning" && level != "off" {
+			return fmt.Errorf("unknown severity %q for the rule %s: use error, warning or off", level, rule)
 		}
 	}
 	return nil

@@ -4,11 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/clvalidate/clvalidate"
 	"github.com/clvalidate/clvalidate/diag"
+	"github.com/clvalidate/clvalidate/internal/suggest"
 )
 
 func newCheckCommand() *cobra.Command {
@@ -28,11 +31,15 @@ or a file that cannot be read or written.`,
 		Args: cobra.ArbitraryArgs,
 	}
 	source, reporting := addSourceFlags(cmd), addReportFlags(cmd)
+	forceExclude := cmd.Flags().Bool("force-exclude", false, "apply the configuration's exclusions to files that are named, too")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) == 0 {
 			return usageError(cmd, errors.New("no FILE is given"))
 		}
-		paths, err := expandFolders(args)
+		if err := misspeltCommand(cmd, args[0]); err != nil {
+			return err
+		}
+		paths, err := expandFolders(args, source, *forceExclude)
 		if err != nil {
 			return err
 		}
@@ -41,10 +48,34 @@ or a file that cannot be read or written.`,
 	return cmd
 }
 
-func expandFolders(args []string) (paths []string, err error) {
+// misspeltCommand returns an error if arg is no file, but is close to the name of a command.
+func misspeltCommand(root *cobra.Command, arg string) error {
+	if _, err := os.Lstat(arg); err == nil || filepath.Ext(arg) != "" {
+		return nil
+	}
+	if arg == "check" {
+		return errors.New("checking needs no command: use 'clvalidate FILE...'")
+	}
+	var names []string
+	for _, cmd := range root.Commands() {
+		names = append(names, cmd.Name())
+	}
+	if meant := suggest.Nearest(arg, slices.Values(names)); meant != "" {
+		return fmt.Errorf("there is no file or command %q: did you mean 'clvalidate %s'?", arg, meant)
+	}
+	return nil
+}
+
+// expandFolders returns the files to check.
+func expandFolders(args []string, source *sourceFlags, forceExclude bool) (paths []string, err error) {
 	for _, arg := range args {
 		if info, err := os.Stat(arg); arg == "-" || err != nil || !info.IsDir() {
-			paths = append(paths, arg)
+			if arg == "-" && slices.Contains(paths, arg) {
+				return nil, errors.New("standard input is named twice")
+			}
+			if arg == "-" || !forceExclude || !source.excludes(arg) {
+				paths = append(paths, arg)
+			}
 			continue
 		}
 		below, err := kernelsBelow(arg)
@@ -54,7 +85,7 @@ func expandFolders(args []string) (paths []string, err error) {
 		if len(below) == 0 {
 			return nil, fmt.Errorf("there is no .cl file below %s", arg)
 		}
-		paths = append(paths, below...)
+		paths = append(paths, slices.DeleteFunc(below, source.excludes)...)
 	}
 	return paths, nil
 }

@@ -49,10 +49,14 @@ func (s *sourceFlags) load(cmd *cobra.Command, path string) (input, error) {
 
 // unreadable words the error for a file that cannot be read.
 func unreadable(path string, err error) error {
+	return fmt.Errorf("cannot read %s: %w", path, withoutPath(err))
+}
+
+func withoutPath(err error) error {
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		err = failure.Err
+		return failure.Err
 	}
-	return fmt.Errorf("cannot read %s: %w", path, err)
+	return err
 }
 
 // kernelsBelow returns the .cl files below a folder in lexical order, leaving out hidden folders.

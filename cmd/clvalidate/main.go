@@ -28,13 +28,20 @@ const (
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
 func main() {
+	exitOnInterrupt()
+	tuneCollector()
 	os.Exit(execute(context.Background(), os.Args[1:]))
 }
 
 func execute(ctx context.Context, args []string) int {
 	root := newRoot()
 	root.SetArgs(respell(root, args))
+	stdout := &watchedFile{file: os.Stdout}
+	root.SetOut(stdout)
 	err := root.ExecuteContext(ctx)
+	if failure := stdout.failure(); failure != nil {
+		err = failure
+	}
 	if err == nil {
 		return 0
 	}
@@ -51,9 +58,12 @@ func newRoot() *cobra.Command {
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
+		newLayoutCommand(),
+		newRewriteCommand(),
+		newExplainCommand(),
+		newLSPCommand(),
 		newRunCommand(),
 		newDevicesCommand(),
-	// One line for each command.
 	)
 	return root
 }

@@ -44,7 +44,12 @@ func addChoice(cmd *cobra.Command, value *string, name, usage string, choices ..
 		*value = word
 		return nil
 	})
-	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
+	offerWords(cmd, name, choices...)
+}
+
+// offerWords has the shell complete a flag's value.
+func offerWords(cmd *cobra.Command, flag string, words ...string) {
+	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
 }
 
 // printer is where a command's results go.
@@ -58,6 +63,9 @@ type printer struct {
 // print runs work with a printer, finishes the report, and returns the command's error:
 // that of work, or else errFailed if the report holds an error.
 func (r *reportFlags) print(cmd *cobra.Command, work func(*printer) error) error {
+	if err := refuseToOverwrite(r.file, cmd.Flags().Args()); err != nil {
+		return err
+	}
 	stdout, stderr := cmd.OutOrStdout(), cmd.ErrOrStderr()
 	options := report.Options{Format: report.Format(r.format), Version: cmd.Root().Version}
 	var saved bytes.Buffer
@@ -98,6 +106,6 @@ func (r *reportFlags) useColour(out io.Writer) bool {
 }
 
 func isTerminal(out io.Writer) bool {
-	file, ok := out.(*os.File)
+	file, ok := out.(interface{ Fd() uintptr })
 	return ok && term.IsTerminal(int(file.Fd()))
 }

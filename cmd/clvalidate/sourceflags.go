@@ -5,8 +5,10 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/clvalidate/clvalidate"
+	"github.com/clvalidate/clvalidate/internal/config"
 	"github.com/clvalidate/clvalidate/internal/hostfs"
 )
 
@@ -14,12 +16,14 @@ import (
 type sourceFlags struct {
 	given        clvalidate.Options
 	buildOptions []string
+	configs      config.Finder
+	flags        *pflag.FlagSet
 }
 
 // addSourceFlags gives a command -D, -I, --std and their like.
 func addSourceFlags(cmd *cobra.Command) *sourceFlags {
-	s := &sourceFlags{}
 	flags := cmd.Flags()
+	s := &sourceFlags{flags: flags}
 	flags.SortFlags = false
 	flags.FuncP("define", "D", "define a macro, as `NAME[=VALUE]`", s.define)
 	flags.StringArrayVarP(&s.given.Undefines, "undefine", "U", nil, "undefine the macro `NAME`")
@@ -31,21 +35,42 @@ func addSourceFlags(cmd *cobra.Command) *sourceFlags {
 	flags.StringSliceVar(&s.given.Disable, "disable", nil, "treat `EXTENSION` as absent")
 	flags.BoolVar(&s.given.WarningsAsErrors, "werror", false, "count warnings as errors")
 	flags.BoolVarP(&s.given.NoWarnings, "no-warnings", "w", false, "print no warnings")
+	flags.StringToStringVar(&s.given.Severities, "severity", nil, "give a rule a severity, as `RULE=LEVEL`: error, warning or off")
+	flags.Lookup("severity").DefValue = ""
+	flags.Int64Var(&s.given.LocalMemory, "local-memory", 0, "the `BYTES` of local memory that a kernel may declare (default 32768)")
+	flags.StringVar(&s.configs.Path, "config", "", "read `FILE` in place of the nearest "+config.FileName)
+	flags.BoolVar(&s.configs.None, "no-config", false, "read no "+config.FileName)
+	cmd.MarkFlagsMutuallyExclusive("config", "no-config")
+	_ = cmd.MarkFlagDirname("include-dir")
+	offerWords(cmd, "std", "CL1.1", "CL1.2", "CL2.0", "CL3.0")
+	offerWords(cmd, "profile", "opencl", "webcl")
 	return s
 }
 
 // define records a -D. It cancels an earlier -U, which would otherwise apply after it.
 func (s *sourceFlags) define(definition string) error {
 	s.given.Defines = append(s.given.Defines, definition)
-	name := definition[:strings.IndexAny(definition+"=", "=(")]
+	name := config.MacroName(definition)
 	s.given.Undefines = slices.DeleteFunc(s.given.Undefines, func(undefined string) bool { return undefined == name })
 	return nil
 }
 
 // options returns the options for the kernel file at path. It is safe for concurrent use.
-func (s *sourceFlags) options(_ string) (clvalidate.Options, error) {
-	options := s.given
-	options.BuildOptions = strings.Join(s.buildOptions, " ")
-	options.Files = hostfs.FS{}
-	return options, nil
+func (s *sourceFlags) options(path string) (clvalidate.Options, error) {
+	options, _, err := s.configs.Options(path, s.layer())
+	return options, err
+}
+
+// excludes reports whether the configuration excludes a kernel. If that is faulty, options says so.
+func (s *sourceFlags) excludes(path string) bool {
+	_, excluded, _ := s.configs.Options(path, config.Layer{})
+	return excluded
+}
+
+// layer returns what the flags alone say.
+func (s *sourceFlags) layer() config.Layer {
+	layer := config.Layer{Options: s.given, SetsWarningsAsErrors: s.flags.Changed("werror")}
+	layer.BuildOptions = strings.Join(s.buildOptions, " ")
+	layer.Files = hostfs.FS{}
+	return layer
 }

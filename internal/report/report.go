@@ -96,8 +96,11 @@ func (r *Report) Err() error { return r.err }
 
 // Close finishes the report, and returns the first error in writing it.
 func (r *Report) Close() error {
-	if r.options.Format == JSON {
+	switch r.options.Format {
+	case JSON:
 		r.writeJSON(r.jsonDocument())
+	case SARIF:
+		r.writeJSON(r.sarifDocument())
 	}
 	return r.err
 }
@@ -115,6 +118,8 @@ func (r *Report) add(e entry) {
 	switch r.options.Format {
 	case Text:
 		r.write(e.Text(r.options.Colour))
+	case GitHub:
+		r.write(annotation(e.Diagnostic))
 	default:
 		r.entries = append(r.entries, e)
 	}

@@ -1,0 +1,33 @@
+package main
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+const (
+	// headroom is how much may be allocated between collections while little is live.
+	headroom = 32 << 20
+	// smallestHeap is the runtime's own goal for a small heap at 100 percent.
+	smallestHeap = 4 << 20
+)
+
+// tuneCollector spares a short run every collection, and a long one most. A large heap
+// gets the runtime's usual pace, so that peak memory grows by no more than the headroom.
+func tuneCollector() {
+	if os.Getenv("GOGC") == "" {
+		pace(0)
+	}
+}
+
+// pace sets the collector for so many live bytes, and again after the next collection.
+func pace(live uint64) {
+	debug.SetGCPercent(int(max(100, 100*headroom/max(live, smallestHeap))))
+	runtime.AddCleanup(new(*byte), func(struct{}) {
+		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		metrics.Read(sample)
+		pace(sample[0].Value.Uint64())
+	}, struct{}{})
+}

@@ -1,0 +1,56 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"sync/atomic"
+	"syscall"
+
+	"github.com/clvalidate/clvalidate/internal/atomicfile"
+)
+
+// exitOnInterrupt ends the process on a signal, with the shell's status for it and no file half written.
+// Asking for SIGPIPE turns a closed pipe from a silent death into an error of the write.
+func exitOnInterrupt() {
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	signals := make(chan os.Signal, 1)
+	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
+		if !signal.Ignored(s) {
+			signal.Notify(signals, s)
+		}
+	}
+	go func() {
+		number, _ := (<-signals).(syscall.Signal)
+		atomicfile.Freeze()
+		// Should standard error be blocked, a second signal still ends the process.
+		signal.Stop(signals)
+		complain(os.Stderr, errors.New("interrupted"))
+		os.Exit(128 + int(number))
+	}()
+}
+
+// watchedFile remembers a failed write to standard output, so that no command can lose output and succeed.
+type watchedFile struct {
+	file *os.File
+	err  atomic.Pointer[error]
+}
+
+func (w *watchedFile) Write(data []byte) (int, error) {
+	n, err := w.file.Write(data)
+	if err != nil {
+		w.err.CompareAndSwap(nil, &err)
+	}
+	return n, err
+}
+
+// Fd lets isTerminal see the file.
+func (w *watchedFile) Fd() uintptr { return w.file.Fd() }
+
+func (w *watchedFile) failure() error {
+	if err := w.err.Load(); err != nil {
+		return fmt.Errorf("cannot write to standard output: %w", withoutPath(*err))
+	}
+	return nil
+}

@@ -1,0 +1,43 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/clvalidate/clvalidate"
+	"github.com/clvalidate/clvalidate/internal/config"
+	"github.com/clvalidate/clvalidate/internal/lsp"
+)
+
+func newLSPCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "lsp [flags]",
+		Short: "Serve diagnostics and quick fixes to an editor, over standard input and output",
+		Example: `  clvalidate lsp
+  clvalidate lsp --std CL2.0 -I include`,
+		Args: cobra.NoArgs,
+	}
+	source := addSourceFlags(cmd)
+	// Some clients always pass this.
+	cmd.Flags().Bool("stdio", true, "")
+	_ = cmd.Flags().MarkHidden("stdio")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if _, err := clvalidate.Check("", nil, source.layer().Options); err != nil {
+			return err
+		}
+		err := lsp.Serve(cmd.InOrStdin(), cmd.OutOrStdout(), lsp.Options{
+			Version: cmd.Root().Version,
+			Configure: func(path string) (clvalidate.Options, bool, error) {
+				// A new finder sees what has changed in the configuration.
+				finder := config.Finder{Path: source.configs.Path, None: source.configs.None}
+				return finder.Options(path, source.layer())
+			},
+		})
+		if errors.Is(err, lsp.ErrNoShutdown) {
+			return errFailed
+		}
+		return err
+	}
+	return cmd
+}
