@@ -226,8 +226,12 @@ func (f *filler) aggregate(t *types.Type, offset int64, list *items, ownsBraces 
 func (f *filler) designated(t *types.Type, offset int64, list *items) int64 {
 	item := list.rest[0]
 	first, last, rest := f.designatedRange(t, item.Args)
+	if first < 0 {
+		return -1
+	}
 	part, at := child(t, first)
-	if first < 0 || part == nil {
+	if part == nil {
+		f.log.Errorf(item.Pos, "type", "a member with no length cannot be initialized")
 		return -1
 	}
 	if t.Kind == types.Struct && t.Record.Union {

@@ -168,8 +168,19 @@ func (c *checker) candidates(symbol *ast.Symbol, function *builtin.Func) (all []
 }
 
 // beats reports whether f is no worse than other for any argument, and better for one.
+// Before all else, a pointer that fits beats one that does not.
 func (f *candidate) beats(other *candidate) (better bool) {
-	for i := range min(len(f.ranks), len(other.ranks)) {
+	count := min(len(f.ranks), len(other.ranks))
+	for i := range count {
+		if f.ranks[i] == incompatible && other.ranks[i] != incompatible {
+			return false
+		}
+		better = better || f.ranks[i] != incompatible && other.ranks[i] == incompatible
+	}
+	if better {
+		return true
+	}
+	for i := range count {
 		if f.ranks[i] > other.ranks[i] {
 			return false
 		}
