@@ -6,6 +6,7 @@
 package validator
 
 import (
+	"cmp"
 	"sync"
 
 	"github.com/clvalidate/clvalidate/diag"
@@ -15,7 +16,11 @@ import (
 	"github.com/clvalidate/clvalidate/parser"
 	"github.com/clvalidate/clvalidate/validator/internal/arrange"
 	"github.com/clvalidate/clvalidate/validator/internal/check"
+	"github.com/clvalidate/clvalidate/validator/internal/safety"
+	"github.com/clvalidate/clvalidate/validator/internal/webcl"
 )
+
+const defaultLocalMemory = 32 << 10
 
 // Program is a valid program. It is opaque, and safe for concurrent use.
 type Program = unit.Sealed[unit.Checked]
@@ -40,7 +45,11 @@ func Check(tree *parser.Tree, options Options) (*Program, []diag.Diagnostic) {
 	if !log.Invalid() {
 		checked := check.Program(syntax.Items, syntax.Dialect, log)
 		structs := sync.OnceValue(func() []*layout.Struct { return arrange.Structs(checked) })
+		if !log.Invalid() && syntax.Dialect.WebCL {
+			webcl.Check(checked, log)
+		}
 		if !log.Invalid() {
+			safety.Check(checked, cmp.Or(options.LocalMemory, defaultLocalMemory), log)
 			program = unit.Seal(&unit.Checked{Program: checked, Files: log.Files, Layout: structs})
 		}
 	}

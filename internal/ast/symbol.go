@@ -87,6 +87,8 @@ type Function struct {
 	// RequiredGroup and GroupHint are the sizes that attributes give, or zero.
 	RequiredGroup, GroupHint [3]uint64
 	HasLabels                bool
+	// HasBarrier says that the body itself calls a built-in that the whole work-group must reach.
+	HasBarrier bool
 }
 
 // Align returns a variable's alignment.

@@ -116,6 +116,11 @@ type Overload struct {
 // HasEffects reports whether a call does more than compute its result.
 func (f *Func) HasEffects() bool { return f.Class >= Barrier }
 
+// WaitsForGroup reports whether every work-item of a work-group must reach the same call.
+func (f *Func) WaitsForGroup() bool {
+	return (f.Class == Barrier || f.Class == Collective || f.Class == AsyncCopy || f.Class == Wait) && !strings.HasPrefix(f.Name, "sub_group_")
+}
+
 // Overloads returns every signature, in whatever dialect.
 func (f *Func) Overloads() []*Overload {
 	f.expand.Do(func() { f.overloads = expand(f) })

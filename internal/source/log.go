@@ -5,12 +5,16 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/clvalidate/clvalidate/diag"
 )
 
 // MaxErrors is how many errors in the program one check reports before it stops.
 const MaxErrors = 50
+
+// MaxPerRule is how many warnings, and how many safety errors, one rule gives. Later ones are left out.
+const MaxPerRule = 500
 
 const maxMacroNotes = 4
 
@@ -19,6 +23,7 @@ type Log struct {
 	Files   *Set
 	entries []*Entry
 	seen    map[entryKey]bool
+	counts  map[tally]int
 	invalid int
 }
 
@@ -27,12 +32,18 @@ type entryKey struct {
 	rule, message string
 }
 
+type tally struct {
+	severity diag.Severity
+	rule     string
+}
+
 // Entry is a diagnostic under construction.
 type Entry struct {
 	diag.Diagnostic
 	// Invalid says that the program cannot be rewritten or run.
 	Invalid bool
-	files   *Set
+	// files is nil for an entry that is not kept.
+	files *Set
 }
 
 // NewLog returns an empty log over an empty set of files.
@@ -55,16 +66,17 @@ func (l *Log) Warnf(pos Pos, rule, format string, args ...any) *Entry {
 
 func (l *Log) add(pos Pos, severity diag.Severity, invalid bool, rule, message string) *Entry {
 	key := entryKey{pos.Offset, rule, message}
-	if l.seen[key] || l.Full() {
-		return &Entry{files: l.Files}
+	kind := tally{severity, rule}
+	if l.seen[key] || l.Full() || l.counts[kind] == MaxPerRule || severity == diag.Warning && l.Files.Allows(pos, rule) {
+		return &Entry{}
 	}
 	entry := l.Files.Describe(pos, severity, rule, message)
 	entry.Invalid = invalid
-	if severity == diag.Warning && l.Files.Allows(pos, rule) {
-		return entry
-	}
 	if l.seen == nil {
-		l.seen = map[entryKey]bool{}
+		l.seen, l.counts = map[entryKey]bool{}, map[tally]int{}
+	}
+	if l.counts[kind]++; l.counts[kind] == MaxPerRule {
+		entry.Notef(pos, "after %d of these, no more are shown", MaxPerRule)
 	}
 	l.seen[key] = true
 	l.entries = append(l.entries, entry)
@@ -119,7 +131,7 @@ func (s *Set) diagnostic(pos Pos, severity diag.Severity, message string) diag.D
 
 // Notef adds a note that points at a related place.
 func (e *Entry) Notef(pos Pos, format string, args ...any) *Entry {
-	if pos.Offset != 0 {
+	if pos.Offset != 0 && e.files != nil {
 		e.Notes = append(e.Notes, e.files.diagnostic(pos, diag.Note, fmt.Sprintf(format, args...)))
 	}
 	return e
@@ -133,7 +145,7 @@ func (e *Entry) Detailf(format string, args ...any) *Entry {
 
 // Replace offers text in place of a span. An empty span, from a macro, gets no fix.
 func (e *Entry) Replace(span Span, text, title string) *Entry {
-	if e.files.Text(span) != "" {
+	if e.files != nil && e.files.Text(span) != "" {
 		start, _ := e.files.Locate(span.Start)
 		end, _ := e.files.Locate(span.End)
 		e.Fix = &diag.Fix{Title: title, Start: start, End: end, Text: text}
@@ -142,7 +154,9 @@ func (e *Entry) Replace(span Span, text, title string) *Entry {
 }
 
 // allowComment skips string and character literals, so that only a real comment counts.
-const allowComment = `^(?:[^"']|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')*?(?://|/\*).*?clvalidate: *allow +([a-z][a-z, -]*)`
+var allowComment = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:[^"']|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')*?(?://|/\*).*?clvalidate: *allow +([a-z][a-z, -]*)`)
+})
 
 // Allows reports whether the line of pos has a comment `clvalidate: allow RULE, RULE` that names rule.
 func (s *Set) Allows(pos Pos, rule string) bool {
@@ -150,6 +164,6 @@ func (s *Set) Allows(pos Pos, rule string) bool {
 	if !strings.Contains(line, "clvalidate:") {
 		return false
 	}
-	match := regexp.MustCompile(allowComment).FindStringSubmatch(line)
+	match := allowComment().FindStringSubmatch(line)
 	return match != nil && slices.Contains(strings.Fields(strings.ReplaceAll(match[1], ",", " ")), rule)
 }

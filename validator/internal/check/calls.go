@@ -62,6 +62,7 @@ func (c *checker) call(e *ast.Expr) *ast.Expr {
 	case anyInvalid(e.Args...):
 		return reported(e.Pos)
 	case chosen.builtin != nil:
+		c.memoryOrders(e, chosen.builtin)
 		return finishBuiltin(e, chosen.builtin)
 	case e.Type.Kind == types.Struct && !e.Type.IsComplete():
 		return c.bad(e.Pos, "type", "'%s' returns the incomplete type '%v'", e.Text, e.Type)

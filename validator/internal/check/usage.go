@@ -24,8 +24,10 @@ func (c *checker) noteUsage() {
 				root.Assigned = true
 			}
 		case ast.Call:
-			if e.Builtin() == nil {
+			if overload := e.Builtin(); overload == nil {
 				function.Calls = append(function.Calls, e)
+			} else if overload.WaitsForGroup() {
+				function.HasBarrier = true
 			}
 		}
 		return true

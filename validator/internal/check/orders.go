@@ -1,0 +1,47 @@
+package check
+
+import (
+	"github.com/clvalidate/clvalidate/internal/ast"
+	"github.com/clvalidate/clvalidate/internal/builtin"
+	"github.com/clvalidate/clvalidate/internal/constant"
+)
+
+var orderNames = [...]string{
+	builtin.OrderRelaxed: "memory_order_relaxed", builtin.OrderAcquire: "memory_order_acquire", builtin.OrderRelease: "memory_order_release",
+	builtin.OrderAcqRel: "memory_order_acq_rel", builtin.OrderSeqCst: "memory_order_seq_cst",
+}
+
+// memoryOrders holds the constant orders of a call to what its operation allows.
+func (c *checker) memoryOrders(call *ast.Expr, overload *builtin.Overload) {
+	success, seen := int64(builtin.OrderSeqCst), 0
+	for i, param := range overload.Params {
+		if param.Name != "memory_order" {
+			continue
+		}
+		seen++
+		order, known := constant.Int(call.Args[i])
+		if !known {
+			continue
+		}
+		if order >= int64(len(orderNames)) || orderNames[order] == "" {
+			c.log.Errorf(call.Args[i].Pos, "memory-order", "%d is not a memory order", int32(order))
+			return
+		}
+		releases := order == builtin.OrderRelease || order == builtin.OrderAcqRel
+		acquires := order == builtin.OrderAcquire || order == builtin.OrderAcqRel
+		fault := ""
+		switch {
+		case seen == 2 && releases:
+			fault = "a failed compare-exchange only reads, so it cannot release"
+		case seen == 2 && order > success:
+			fault = "the failure order cannot be stronger than the success order, " + orderNames[success]
+		case overload.Op == "load" && releases:
+			fault = "a load cannot release"
+		case (overload.Op == "store" || overload.Op == "flag_clear") && acquires:
+			fault = "a store cannot acquire"
+		}
+		if success = order; fault != "" {
+			c.log.Errorf(call.Args[i].Pos, "memory-order", "%s is invalid here: %s", orderNames[order], fault)
+		}
+	}
+}

@@ -1,0 +1,29 @@
+package safety
+
+import (
+	"github.com/clvalidate/clvalidate/internal/source"
+	"github.com/clvalidate/clvalidate/internal/types"
+)
+
+func (c *checker) checkConst(cast pointerCast) {
+	if !dropsConst(cast.from, cast.to) {
+		return
+	}
+	entry := c.log.Warnf(cast.Pos, "cast-const", "converting '%v' to '%v' drops const", cast.X.Type.Unqualified(), cast.Type)
+	if cast.access.mode > read || cast.to.Innermost().Kind == types.Pointer {
+		return
+	}
+	entry.Detailf("if nothing is written through it, use '%v'", types.PointerTo(cast.to.Qualified(types.Const, types.NoSpace)))
+	if cast.access.mode == read && !cast.Implicit && cast.Type.Name == "" && cast.Span.End != 0 && cast.Pos.Expansion == 0 {
+		entry.Replace(source.Span{Start: cast.Pos.Offset, End: cast.Pos.Offset + 1}, "(const ", "Keep const")
+	}
+}
+
+// dropsConst compares two pointees, and what they point to in turn.
+func dropsConst(from, to *types.Type) bool {
+	if from.Qualifiers&^to.Qualifiers&types.Const != 0 {
+		return true
+	}
+	from, to = from.Innermost(), to.Innermost()
+	return from.Kind == types.Pointer && to.Kind == types.Pointer && dropsConst(from.Elem, to.Elem)
+}

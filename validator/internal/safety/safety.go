@@ -1,0 +1,88 @@
+// Package safety holds the rules that flag what a compiler accepts, one to a file.
+//
+// One walk visits each function of a valid program in the order of evaluation,
+// and hands every pointer cast, access and call to the rules. They share what is
+// known of integers and addresses (facts.go). An error needs a proof; whatever
+// is only likely is a warning.
+package safety
+
+import (
+	"github.com/clvalidate/clvalidate/internal/ast"
+	"github.com/clvalidate/clvalidate/internal/source"
+)
+
+// reach says how sure it is that an expression runs once its statement does.
+type reach uint8
+
+const (
+	always reach = iota
+	sometimes
+	never
+)
+
+type checker struct {
+	log   *source.Log
+	facts facts
+	reach reach
+	// function is nil in the initializer of a static variable.
+	function *ast.Symbol
+	unset    unsetVariables
+	// counters holds the counted loops whose every round reaches this point.
+	counters []counter
+}
+
+// Check applies the rules. localMemory is the bytes that a kernel may declare.
+func Check(program *ast.Program, localMemory int64, log *source.Log) {
+	c := &checker{log: log}
+	for _, v := range program.Statics {
+		c.initializer(v)
+	}
+	called := calledKernels(program)
+	for _, f := range program.Functions {
+		c.function = f
+		c.facts.enter(f, f.Kernel && !called[f])
+		c.unset.enter(f)
+		c.statement(f.Body)
+		c.reportUnset()
+	}
+	checkBarriers(program, log)
+	checkLocalMemory(program, called, localMemory, log)
+}
+
+func calledKernels(program *ast.Program) map[*ast.Symbol]bool {
+	called := map[*ast.Symbol]bool{}
+	for _, f := range program.Functions {
+		for _, call := range f.Calls {
+			if call.Symbol().Kernel {
+				called[call.Symbol()] = true
+			}
+		}
+	}
+	return called
+}
+
+// flag reports a fault of a safety rule: as an error if it is certain.
+func (c *checker) flag(certain bool, pos source.Pos, rule, format string, args ...any) *source.Entry {
+	if certain {
+		return c.log.Unsafef(pos, rule, format, args...)
+	}
+	return c.log.Warnf(pos, rule, format, args...)
+}
+
+// describe names a variable for a message.
+func describe(v *ast.Symbol) string {
+	switch {
+	case v.IsString:
+		return "the string"
+	case v.Name == "":
+		return "the compound literal"
+	}
+	return "'" + v.Name + "'"
+}
+
+func noteDeclaration(entry *source.Entry, v *ast.Symbol) *source.Entry {
+	if v == nil || v.Name == "" {
+		return entry
+	}
+	return entry.Notef(v.Pos, "'%s' is declared here", v.Name)
+}

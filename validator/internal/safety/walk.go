@@ -1,0 +1,243 @@
+package safety
+
+import (
+	"github.com/clvalidate/clvalidate/internal/ast"
+	"github.com/clvalidate/clvalidate/internal/builtin"
+	"github.com/clvalidate/clvalidate/internal/types"
+)
+
+// use is what becomes of a value.
+type use uint8
+
+const (
+	discarded use = iota
+	computed
+	// decisive marks a value whose uninitialized bits a run would report.
+	decisive
+)
+
+// mode is what happens to the storage that an lvalue names.
+type mode uint8
+
+const (
+	addressed mode = iota
+	read
+	written
+	updated
+)
+
+// access is one use of an lvalue.
+type access struct {
+	target *ast.Expr
+	mode   mode
+	use    use
+	// assignment is the plain assignment to target, if its value is discarded.
+	assignment *ast.Expr
+}
+
+func (c *checker) statement(s *ast.Stmt) {
+	switch s.Kind {
+	case ast.Evaluate:
+		c.value(s.X, discarded)
+	case ast.Declaration:
+		for _, v := range s.Variables {
+			c.initializer(v)
+			c.unset.declare(v)
+		}
+	case ast.Block, ast.Sequence:
+		for i, child := range s.List {
+			if i > 0 && child.Kind == ast.For {
+				c.loop(child, s.List[i-1])
+			} else {
+				c.statement(child)
+			}
+		}
+	case ast.If:
+		c.value(s.X, decisive)
+		truth, known := c.facts.truth(s.X)
+		c.branch(s.Body, known && !truth)
+		c.branch(s.Else, known && truth)
+	case ast.Switch:
+		c.value(s.X, decisive)
+		// Most cases of a switch on a constant are dead, and macros make many such.
+		c.branch(s.Body, c.facts.of(s.X).isExact())
+	case ast.While, ast.Do, ast.For:
+		c.loop(s, nil)
+	case ast.Return:
+		if s.X != nil {
+			c.value(s.X, computed)
+			c.checkReturned(s.X)
+		}
+	}
+}
+
+func (c *checker) branch(s *ast.Stmt, dead bool) {
+	if s == nil {
+		return
+	}
+	outer, counters := c.reach, c.counters
+	if c.counters = nil; dead {
+		c.reach = never
+	}
+	c.statement(s)
+	c.reach, c.counters = outer, counters
+}
+
+func (c *checker) loop(s, before *ast.Stmt) {
+	outer, counters := c.reach, c.counters
+	c.unset.enterLoop()
+	c.counters = nil
+	if s.X != nil && s.Kind != ast.Do {
+		c.value(s.X, decisive)
+		if truth, known := c.facts.truth(s.X); known && !truth {
+			c.reach = never
+		}
+	}
+	if counter, counted := countedLoop(s, before); counted {
+		c.counters = append(counters, counter)
+	}
+	c.statement(s.Body)
+	c.counters = nil
+	if s.Kind == ast.Do {
+		c.value(s.X, decisive)
+	} else if s.Step != nil {
+		c.value(s.Step, discarded)
+	}
+	c.unset.leaveLoop()
+	c.reach, c.counters = outer, counters
+}
+
+func (c *checker) initializer(v *ast.Symbol) {
+	for _, part := range v.Init {
+		c.value(part.Value, computed)
+	}
+}
+
+func (c *checker) value(e *ast.Expr, u use) {
+	switch e.Op {
+	case ast.Const:
+	case ast.Variable, ast.Literal, ast.Deref, ast.Index, ast.Member, ast.Swizzle:
+		c.access(access{target: e, mode: read, use: u})
+	case ast.AddressOf, ast.Decay:
+		c.access(access{target: e.X, mode: addressed})
+	case ast.Assign, ast.PreStep, ast.PostStep:
+		c.assignment(e, u)
+	case ast.Cast:
+		c.cast(e, u, access{}, nil)
+	case ast.Call:
+		c.call(e)
+	case ast.StatementExpr:
+		c.statement(e.Block())
+		if e.X != nil {
+			c.value(e.X, u)
+		}
+	case ast.Comma:
+		for _, arg := range e.Args[:len(e.Args)-1] {
+			c.value(arg, discarded)
+		}
+		c.value(e.Args[len(e.Args)-1], u)
+	case ast.VectorOf:
+		for _, arg := range e.Args {
+			c.value(arg, computed)
+		}
+	case ast.Conditional:
+		c.value(e.X, computed)
+		c.operandIf(e.X, true, e.Args[0])
+		c.operandIf(e.X, false, e.Args[1])
+	case ast.LogicalAnd, ast.LogicalOr:
+		c.value(e.X, computed)
+		c.operandIf(e.X, e.Op == ast.LogicalAnd, e.Y)
+	default:
+		if u != decisive || !spoils(e) {
+			u = computed
+		}
+		if c.value(e.X, u); e.Y != nil {
+			c.value(e.Y, u)
+		}
+	}
+}
+
+// operandIf walks an operand that is evaluated only when a condition has the wanted truth.
+func (c *checker) operandIf(condition *ast.Expr, wanted bool, operand *ast.Expr) {
+	if operand == nil {
+		return
+	}
+	outer := c.reach
+	if truth, known := c.facts.truth(condition); !known {
+		c.reach = max(c.reach, sometimes)
+	} else if truth != wanted {
+		c.reach = never
+	}
+	c.value(operand, computed)
+	c.reach = outer
+}
+
+func (c *checker) assignment(e *ast.Expr, u use) {
+	a, operand := access{target: e.X, mode: updated, use: computed}, computed
+	if e.With == ast.Bad {
+		if a.mode = written; u == discarded {
+			a.assignment = e
+		}
+		if e.X.Type.Space == types.Global {
+			operand = decisive
+		}
+	} else if e.With == ast.And || e.With == ast.Or {
+		a.mode = written // these can give bits a value
+	}
+	outer := c.unset.assigning
+	c.unset.assigning = e
+	c.value(e.Y, operand)
+	c.access(a)
+	c.unset.assigning = outer
+}
+
+// access walks from an lvalue down to the variable or pointer that it starts at.
+func (c *checker) access(a access) {
+	part, flagged := decisive, a.mode == addressed
+	if a.mode == addressed {
+		part = computed
+	}
+	e := a.target
+	for ; e.Op == ast.Member || e.Op == ast.Swizzle || e.Op == ast.Index; e = e.X {
+		if e.Op == ast.Index {
+			if c.value(e.Y, part); e.X.Type.Kind == types.Pointer {
+				break
+			}
+			flagged = flagged || c.checkIndex(e)
+		}
+	}
+	switch e.Op {
+	case ast.Variable:
+		c.touch(e, a)
+	case ast.Literal:
+		c.initializer(e.Symbol())
+	case ast.Deref, ast.Index:
+		if e.X.Op == ast.Cast && a.mode != addressed {
+			flagged = c.cast(e.X, part, a, e) || flagged
+		} else {
+			c.value(e.X, part)
+		}
+		if !flagged {
+			c.checkThrough(a.target, e)
+		}
+	default:
+		c.value(e, computed)
+	}
+}
+
+func (c *checker) call(e *ast.Expr) {
+	overload, u := e.Builtin(), computed
+	if overload != nil && (overload.Class == builtin.Atomic || overload.Class == builtin.Printf) {
+		u = decisive
+	}
+	for _, arg := range e.Args {
+		c.value(arg, u)
+	}
+	switch {
+	case overload == nil:
+	case overload.Class == builtin.Printf:
+		c.checkFormat(e)
+	case overload.Class == builtin.VectorLoad || overload.Class == builtin.VectorStore:
+		c.checkVectorAccess(e)
+	}
+}
