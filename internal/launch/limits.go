@@ -2,6 +2,7 @@ package launch
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"math/bits"
@@ -21,10 +22,16 @@ func newBudget(maxMemory int64) *budget {
 
 func (b *budget) take(bytes uint64) error {
 	if bytes > uint64(max(b.limit-b.used, 0)) {
-		return fmt.Errorf("the arguments need more than the limit of %d bytes, which --max-memory raises", b.limit)
+		return b.exceeded()
 	}
 	b.used += int64(bytes)
 	return nil
+}
+
+var errBudget = errors.New("the arguments need more than the limit")
+
+func (b *budget) exceeded() error {
+	return fmt.Errorf("%w of %d bytes, which --max-memory raises", errBudget, b.limit)
 }
 
 // product multiplies, and gives the largest number in place of wrapping.

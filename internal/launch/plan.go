@@ -21,16 +21,26 @@ import (
 type Plan struct {
 	Steps []*Step
 	// Memory holds the latest buffer or image of each parameter name, in order of first use.
-	Memory []Named
+	Memory []*Named
 }
 
 // Step is one launch.
 type Step struct {
 	msanrt.Launch
 	// after holds what is done once the kernel has run.
-	after []func(out io.Writer, report *Report) error
-	// written holds the memory that the kernel's signature lets it change.
-	written []Named
+	after []action
+}
+
+type action func(out io.Writer, report *Report) error
+
+// remember gives a name its latest memory.
+func (p *Plan) remember(memory *Named, written bool) {
+	memory.written = memory.written || written
+	if index := slices.IndexFunc(p.Memory, func(n *Named) bool { return n.Name == memory.Name }); index >= 0 {
+		p.Memory[index] = memory
+	} else {
+		p.Memory = append(p.Memory, memory)
+	}
 }
 
 // Report is the outcome of a plan.

@@ -9,6 +9,7 @@ package simfile
 import (
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/clvalidate/clvalidate/diag"
 	"github.com/clvalidate/clvalidate/internal/source"
@@ -36,7 +37,7 @@ type Error struct {
 }
 
 func (e *Error) Error() string {
-	return fmt.Sprintf("%s:%d:%d: %s", e.File, e.Line, e.Column, e.Message)
+	return fmt.Sprintf("%s:%d:%d: %s", e.File, e.Line, e.Column, strings.Join(append([]string{e.Message}, e.Detail...), "\n  "))
 }
 
 // Diagnostic returns the fault in the form that all located messages have.

@@ -1,0 +1,173 @@
+package launch
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/clvalidate/clvalidate/internal/npy"
+	"github.com/clvalidate/clvalidate/internal/types"
+)
+
+// dataFile is the contents of an @FILE. With neither array nor png, it is raw bytes.
+type dataFile struct {
+	name  string
+	raw   []byte
+	array *npy.Array
+	png   *decodedPNG
+}
+
+var errUnreadable = errors.New("cannot read")
+
+func extension(name string) string { return strings.ToLower(path.Ext(name)) }
+
+// readData reads and decodes a file that is no larger than what is left of a budget.
+func readData(files fs.FS, name string, memory budget) (file *dataFile, err error) {
+	file = &dataFile{name: name}
+	if file.raw, err = readLimited(files, name, memory); err == nil {
+		switch extension(name) {
+		case ".npy":
+			file.array = new(npy.Array)
+			*file.array, err = npy.Decode(file.raw)
+		case ".png":
+			file.png, err = decodePNG(file.raw, memory)
+		case ".npz", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".txt", ".csv":
+			err = errors.New("only .npy, .png and raw bytes can be read; to take it as raw bytes, name it .bin")
+		}
+	}
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failure.Err
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w %s: %w", errUnreadable, name, err)
+	}
+	return file, nil
+}
+
+func readLimited(files fs.FS, name string, memory budget) ([]byte, error) {
+	if files == nil {
+		return nil, fs.ErrNotExist
+	}
+	file, err := files.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	const header = 4096
+	limit := min(memory.limit-memory.used, 1<<62) + header
+	if info, err := file.Stat(); err == nil && info.Size() > limit {
+		return nil, memory.exceeded()
+	}
+	data, err := io.ReadAll(io.LimitReader(file, limit+1))
+	if int64(len(data)) > limit {
+		return nil, memory.exceeded()
+	}
+	return data, err
+}
+
+// load takes the memory's contents from a file, and its extents too unless it has some.
+func (n *Named) load(file *dataFile, memory *budget) (err error) {
+	switch {
+	case file.png != nil:
+		err = n.loadPNG(file.png, memory)
+	case file.array != nil:
+		err = n.loadArray(file.array, memory)
+	default:
+		err = n.loadRaw(file.raw, memory)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", file.name, err)
+	}
+	return nil
+}
+
+func (a *array) loadRaw(data []byte, memory *budget) error {
+	if a.extents == nil && len(data)%a.size != 0 {
+		return fmt.Errorf("its %d bytes are no multiple of %d, the size of %s", len(data), a.size, a.Resolved())
+	} else if a.extents == nil {
+		a.extents = []uint64{uint64(len(data) / a.size)}
+	}
+	if wanted := product(product(a.extents...), uint64(a.size)); wanted != uint64(len(data)) {
+		return fmt.Errorf("%s of %s take %d bytes, but it has %d", spellExtents(a.extents), a.Resolved(), wanted, len(data))
+	}
+	a.data = data
+	return memory.take(uint64(len(data)))
+}
+
+func (a *array) loadArray(from *npy.Array, memory *budget) error {
+	axes := slices.Clone(from.Shape)
+	slices.Reverse(axes)
+	switch each := uint64(len(a.scalars)); {
+	case a.extents != nil || len(axes) == 0:
+	case each == 1:
+		a.extents = axes
+	case len(axes) > 1 && axes[0] == each:
+		a.extents = axes[1:]
+	case len(axes) > 1 && axes[0] == 4 && a.Lanes() == 3:
+		return fmt.Errorf("its rows have 4 numbers, but %s has 3; to give the padding too, name the type %s4", a.Resolved(), a.Scalar())
+	}
+	source, rest := scalar{kind: from.Kind}, from.Data
+	if err := a.fitTo(len(rest) / from.Kind.Size()); err != nil {
+		return err
+	}
+	if a.kind() == from.Kind && a.isDense() {
+		return a.loadRaw(rest, memory)
+	}
+	if err := a.allocate(memory); err != nil {
+		return err
+	}
+	return a.set(func(kind types.Kind) (uint64, error) {
+		bits := source.load(rest)
+		converted, fits := convert(bits, from.Kind, kind)
+		if rest = rest[from.Kind.Size():]; !fits {
+			return 0, fmt.Errorf("its %s %s is no %s", from.Kind, appendNumber(nil, bits, from.Kind), kind)
+		}
+		return converted, nil
+	})
+}
+
+// isDense reports whether scalars of one kind fill the element.
+func (e element) isDense() bool { return e.kind().Size()*len(e.scalars) == e.size }
+
+// canEncode says why the memory cannot be written to a file of that name.
+func (n *Named) canEncode(name string) error {
+	switch {
+	case extension(name) == ".png":
+		_, err := n.picture()
+		return err
+	case extension(name) == ".npy" && n.kind() == types.Invalid:
+		return fmt.Errorf("a .npy file holds numbers of one type, but %s mixes several; use a raw file", n.Resolved())
+	}
+	return nil
+}
+
+// encode returns the memory as a file of that name, which canEncode has accepted.
+func (n *Named) encode(name string) ([]byte, error) {
+	switch extension(name) {
+	case ".png":
+		return n.encodePNG()
+	case ".npy":
+		return npy.Encode(n.toArray()), nil
+	}
+	return slices.Clone(n.data), nil
+}
+
+func (a *array) toArray() npy.Array {
+	result := npy.Array{Kind: a.kind(), Shape: slices.Clone(a.extents), Data: a.data}
+	if slices.Reverse(result.Shape); len(a.scalars) > 1 {
+		result.Shape = append(result.Shape, uint64(len(a.scalars)))
+	}
+	if !a.isDense() {
+		result.Data = nil
+		for element := range slices.Chunk(a.data, a.size) {
+			for _, s := range a.scalars {
+				result.Data = append(result.Data, element[s.offset:][:s.kind.Size()]...)
+			}
+		}
+	}
+	return result
+}

@@ -1,0 +1,173 @@
+package launch
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"image"
+	"image/color"
+	"image/png"
+	"math"
+	"slices"
+
+	"github.com/clvalidate/clvalidate/internal/picture"
+	"github.com/clvalidate/clvalidate/internal/types"
+)
+
+type decodedPNG struct {
+	image.Image
+	// deep says that a channel has 16 bits, not 8.
+	deep bool
+}
+
+func decodePNG(data []byte, memory budget) (*decodedPNG, error) {
+	config, err := png.DecodeConfig(bytes.NewReader(data))
+	if err != nil {
+		return nil, err
+	}
+	deep := config.ColorModel == color.Gray16Model || config.ColorModel == color.RGBA64Model || config.ColorModel == color.NRGBA64Model
+	pixelSize := uint64(4)
+	if deep {
+		pixelSize = 8
+	}
+	if err := memory.take(product(uint64(config.Width), uint64(config.Height), pixelSize)); err != nil {
+		return nil, err
+	}
+	decoded, err := png.Decode(bytes.NewReader(data))
+	return &decodedPNG{decoded, deep}, err
+}
+
+func (p *decodedPNG) extents() []uint64 {
+	return []uint64{uint64(p.Bounds().Dx()), uint64(p.Bounds().Dy())}
+}
+
+// channels returns a pixel as 16-bit numbers. Going through premultiplied colour would lose some.
+func (p *decodedPNG) channels(x, y int) [4]uint32 {
+	switch c := p.At(x, y).(type) {
+	case color.NRGBA:
+		return [4]uint32{uint32(c.R) * 0x101, uint32(c.G) * 0x101, uint32(c.B) * 0x101, uint32(c.A) * 0x101}
+	case color.NRGBA64:
+		return [4]uint32{uint32(c.R), uint32(c.G), uint32(c.B), uint32(c.A)}
+	default:
+		r, g, b, a := c.RGBA()
+		return [4]uint32{r, g, b, a}
+	}
+}
+
+// picture views the memory as a flat image, in which a PNG's numbers can be read and written.
+func (n *Named) picture() (*picture.Image, error) {
+	if len(n.extents) != 2 {
+		return nil, fmt.Errorf("a PNG has two dimensions, but '%s' has the size %s", n.Name, spellExtents(n.extents))
+	}
+	if slices.Min(n.extents) < 1 || slices.Max(n.extents) > picture.MaxExtent {
+		return nil, fmt.Errorf("a PNG cannot have the size %s", spellExtents(n.extents))
+	}
+	view := &picture.Image{
+		Shape: types.Image2D, Order: n.format.order, Type: n.format.channel,
+		Width: int(n.extents[0]), Height: int(n.extents[1]), Depth: 1, Layers: 1, Data: n.data,
+	}
+	if n.format == (format{}) {
+		view.Order, view.Type = orderOf(uint64(len(n.scalars))), channelFor(n.kind(), types.Float)
+		if view.Order == 0 || !n.isDense() || !slices.Contains([]types.Kind{types.UChar, types.UShort, types.Half, types.Float}, n.kind()) {
+			return nil, errors.New("a buffer that goes with a PNG has one, two or four of uchar, ushort, half or float in each element")
+		}
+	}
+	// A PNG's numbers are sRGB already.
+	linear := map[picture.Order]picture.Order{picture.SRGB: picture.RGB, picture.SRGBx: picture.RGBx, picture.SRGBA: picture.RGBA, picture.SBGRA: picture.BGRA}
+	if order, isSRGB := linear[view.Order]; isSRGB {
+		view.Order = order
+	}
+	return view, nil
+}
+
+// texelKind returns the kind whose image functions suit the image.
+func texelKind(view *picture.Image) types.Kind {
+	for _, kind := range []types.Kind{types.Int, types.UInt} {
+		if view.Accepts(kind) {
+			return kind
+		}
+	}
+	return types.Float
+}
+
+func (n *Named) loadPNG(from *decodedPNG, memory *budget) error {
+	if n.extents != nil && !slices.Equal(n.extents, from.extents()) {
+		return fmt.Errorf("it has the size %s, not %s", spellExtents(from.extents()), spellExtents(n.extents))
+	}
+	n.extents = from.extents()
+	if err := n.allocate(memory); err != nil {
+		return err
+	}
+	view, err := n.picture()
+	if err != nil {
+		return err
+	}
+	kind := texelKind(view)
+	for y := range view.Height {
+		for x := range view.Width {
+			texel := from.channels(x, y)
+			for i, value := range texel {
+				if kind == types.Float {
+					texel[i] = math.Float32bits(float32(value) / math.MaxUint16)
+				} else if !from.deep {
+					texel[i] = value >> 8
+				}
+			}
+			view.Write(kind, [4]int32{int32(x), int32(y)}, texel)
+		}
+	}
+	return nil
+}
+
+// encodePNG writes 16 bits a channel for unorm_int16 and unsigned_int16, and otherwise 8. One channel is grey.
+func (n *Named) encodePNG() ([]byte, error) {
+	view, err := n.picture()
+	if err != nil {
+		return nil, err
+	}
+	bounds := image.Rect(0, 0, view.Width, view.Height)
+	var result image.Image
+	var pixels []byte
+	top := float64(math.MaxUint8)
+	if view.Type == picture.UNormInt16 || view.Type == picture.UnsignedInt16 {
+		deep := image.NewNRGBA64(bounds)
+		result, pixels, top = deep, deep.Pix[:0], math.MaxUint16
+	} else {
+		shallow := image.NewNRGBA(bounds)
+		result, pixels = shallow, shallow.Pix[:0]
+	}
+	kind := texelKind(view)
+	for y := range view.Height {
+		for x := range view.Width {
+			for _, level := range levels(view, kind, [4]int32{int32(x), int32(y)}, top) {
+				if top > math.MaxUint8 {
+					pixels = append(pixels, byte(level>>8))
+				}
+				pixels = append(pixels, byte(level))
+			}
+		}
+	}
+	var file bytes.Buffer
+	err = png.Encode(&file, result)
+	return file.Bytes(), err
+}
+
+// levels returns a pixel's red, green, blue and alpha from 0 to top. NaN gives 0.
+func levels(view *picture.Image, kind types.Kind, at [4]int32, top float64) (result [4]uint16) {
+	for i, bits := range view.Read(kind, at) {
+		value := valueOf(kind.Wrap(uint64(bits)), kind)
+		if kind == types.Float {
+			value = math.RoundToEven(value * top)
+		}
+		if value > 0 {
+			result[i] = uint16(min(value, top))
+		}
+	}
+	switch view.Order {
+	case picture.R, picture.Rx, picture.Depth, picture.Intensity:
+		return [4]uint16{result[0], result[0], result[0], uint16(top)}
+	case picture.RG, picture.RGx, picture.RGB, picture.RGBx:
+		result[3] = uint16(top)
+	}
+	return result
+}

@@ -1,6 +1,0 @@
-package launch
-
-type (
-	Named    struct{}
-	Mismatch struct{}
-)
