@@ -11,13 +11,19 @@ import (
 	"github.com/clvalidate/clvalidate/internal/atomicfile"
 )
 
+// Package syscall lacks these on WebAssembly. Their numbers are the same on every other system.
+const (
+	sighup  = syscall.Signal(1)
+	sigpipe = syscall.Signal(13)
+)
+
 // exitOnInterrupt ends the process on a signal, with the shell's status for it and no file half written.
 // Asking for SIGPIPE turns a closed pipe from a silent death into an error of the write.
 func exitOnInterrupt() {
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	signal.Notify(make(chan os.Signal, 1), sigpipe)
 	signals := make(chan os.Signal, 1)
-	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
-		if !signal.Ignored(s) {
+	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM, sighup} {
+		if s != sighup || !signal.Ignored(s) { // nohup must keep working
 			signal.Notify(signals, s)
 		}
 	}
