@@ -4,7 +4,6 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
-	"runtime/metrics"
 )
 
 const (
@@ -24,10 +23,12 @@ func tuneCollector() {
 
 // pace sets the collector for so many live bytes, and again after the next collection.
 func pace(live uint64) {
-	debug.SetGCPercent(int(max(100, 100*headroom/max(live, smallestHeap))))
+	percent := max(100, 100*headroom/max(live, smallestHeap))
+	debug.SetGCPercent(int(percent))
 	runtime.AddCleanup(new(*byte), func(struct{}) {
-		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		metrics.Read(sample)
-		pace(sample[0].Value.Uint64())
+		// Package runtime/metrics has the live bytes as they are, but would slow every start.
+		var stats runtime.MemStats
+		runtime.ReadMemStats(&stats)
+		pace(stats.NextGC * 100 / (100 + percent))
 	}, struct{}{})
 }
