@@ -1,0 +1,268 @@
+package ir
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/clvalidate/clvalidate/internal/builtin"
+	"github.com/clvalidate/clvalidate/internal/numeric"
+	"github.com/clvalidate/clvalidate/internal/types"
+)
+
+// The constructors fold integer constants and drop identities, which is what makes clean shadow vanish.
+
+// Node makes an expression as it is given.
+func Node(op Op, t *types.Type, args ...*Expr) *Expr {
+	e := &Expr{Op: op, Type: t, Args: args}
+	for _, arg := range args {
+		e.Depth = max(e.Depth, arg.Depth+1)
+	}
+	return e
+}
+
+// Constant has the same bits in every lane.
+func Constant(t *types.Type, bits uint64) *Expr {
+	return &Expr{Op: Const, Type: t, Bits: extend(t.Scalar(), bits)}
+}
+
+// Zero is 0 in every lane.
+func Zero(t *types.Type) *Expr { return Constant(t, 0) }
+
+// Ones has every bit set.
+func Ones(t *types.Type) *Expr { return Constant(t, math.MaxUint64) }
+
+// Size is a ulong constant.
+func Size(n int64) *Expr { return Constant(ULong, uint64(n)) }
+
+// Value reads the variable.
+func (v *Var) Value() *Expr { return &Expr{Op: Read, Type: v.Type, Var: v} }
+
+// Handle is the object's handle. That of a null argument is 0.
+func (o *Object) Handle() *Expr { return &Expr{Op: Handle, Type: HandleType, Object: o} }
+
+// Unary applies Negate or Complement.
+func Unary(op Op, x *Expr) *Expr {
+	switch {
+	case x.Op != Const || !x.Type.Scalar().IsInteger():
+		return Node(op, x.Type, x)
+	case op == Negate:
+		return Constant(x.Type, -x.Bits)
+	}
+	return Constant(x.Type, ^x.Bits)
+}
+
+// Binary applies an operation from Add to Shr, or a comparison.
+func Binary(op Op, x, y *Expr) *Expr {
+	t, kind := x.Type, x.Type.Scalar()
+	if op.IsComparison() {
+		t = TruthType(t)
+	}
+	if !kind.IsInteger() {
+		return Node(op, t, x, y)
+	}
+	if x.Op == Const && y.Op == Const {
+		result := fold(op, kind, x.Bits, y.Bits)
+		if op.IsComparison() && t.Kind == types.Vector {
+			result = -result
+		}
+		return Constant(t, result)
+	}
+	if x.Op == Const && (op == Add || op == Mul || op >= And && op <= Xor) {
+		x, y = y, x
+	}
+	switch {
+	case y.Is(0) && (op == Mul || op == And), y.Is(math.MaxUint64) && op == Or:
+		return y
+	case y.Is(0) && (op == Add || op == Sub || op >= Or && op <= Shr), y.Is(1) && (op == Mul || op == Div),
+		y.Is(math.MaxUint64) && op == And, x.Is(0) && (op == Shl || op == Shr):
+		return x
+	case op == Add && y.Op == Const && x.Op == Add && x.Args[1].Op == Const:
+		return Binary(Add, x.Args[0], Constant(t, x.Args[1].Bits+y.Bits))
+	}
+	return Node(op, t, x, y)
+}
+
+func fold(op Op, kind types.Kind, x, y uint64) uint64 {
+	signed, count := kind.IsSigned(), y&uint64(kind.Bits()-1)
+	switch op {
+	case Add:
+		return x + y
+	case Sub:
+		return x - y
+	case Mul:
+		return x * y
+	case Div, Rem:
+		if y == 0 {
+			y = 1
+		}
+		quotient, remainder := bits.Div64(0, x, y)
+		if signed {
+			quotient, remainder = uint64(int64(x)/int64(y)), uint64(int64(x)%int64(y))
+		}
+		if op == Div {
+			return quotient
+		}
+		return remainder
+	case And:
+		return x & y
+	case Or:
+		return x | y
+	case Xor:
+		return x ^ y
+	case Shl:
+		return x << count
+	case Shr:
+		if signed {
+			return uint64(int64(x) >> count)
+		}
+		return x >> count
+	}
+	less := x < y
+	if signed {
+		less = int64(x) < int64(y)
+	}
+	if op == Equal && x == y || op == NotEqual && x != y || op == Less && less || op == LessEqual && (less || x == y) {
+		return 1
+	}
+	return 0
+}
+
+// NonZero compares x with 0.
+func NonZero(x *Expr) *Expr {
+	if isTruth(x) {
+		return x
+	}
+	return Binary(NotEqual, x, Zero(x.Type))
+}
+
+// IsZero is the opposite of NonZero.
+func IsZero(x *Expr) *Expr {
+	switch {
+	case x.Op == Equal:
+		return Binary(NotEqual, x.Args[0], x.Args[1])
+	case x.Op == NotEqual:
+		return Binary(Equal, x.Args[0], x.Args[1])
+	case x.Op.IsComparison() && x.Args[0].Type.Scalar().IsInteger():
+		return Binary(Less+LessEqual-x.Op, x.Args[1], x.Args[0])
+	}
+	return Binary(Equal, x, Zero(x.Type))
+}
+
+func isTruth(x *Expr) bool {
+	return x.Op.IsComparison() || x.Type == Int && (x.Is(0) || x.Is(1) || x.Op == Choose && isTruth(x.Args[1]) && isTruth(x.Args[2]))
+}
+
+// Pick makes a Choose or a Select.
+func Pick(op Op, condition, yes, no *Expr) *Expr {
+	switch {
+	case condition.Is(0), yes.Op == Const && no.Is(yes.Bits) && op == Choose:
+		return no
+	case condition.Op == Const && (condition.Type.Kind != types.Vector || int64(condition.Bits) < 0):
+		return yes
+	}
+	return Node(op, yes.Type, condition, yes, no)
+}
+
+// Cast converts each lane as a C cast does.
+func Cast(x *Expr, to types.Kind) *Expr { return Converted(x, to, numeric.DefaultRounding, false) }
+
+// Converted converts each lane as the convert_ functions do.
+func Converted(x *Expr, to types.Kind, rounding numeric.Rounding, saturate bool) *Expr {
+	from, t := x.Type.Scalar(), types.VectorOf(to, x.Type.Lanes())
+	switch {
+	case from == to:
+		return x
+	case x.Op == Const:
+		return Constant(t, numeric.Convert(x.Bits, from, to, rounding, saturate))
+	case from.IsInteger() && to.IsInteger():
+		rounding = numeric.DefaultRounding
+	}
+	e := Node(Convert, t, x)
+	e.Rounding, e.Saturate = rounding, saturate
+	return e
+}
+
+// Reinterpret makes a Bitcast. A fourth lane that a 3-vector lacks reads as 0.
+func Reinterpret(x *Expr, to *types.Type) *Expr {
+	switch {
+	case types.Same(x.Type, to):
+		return x
+	case x.Op == Const && (x.Bits == 0 || x.Type.Lanes() == to.Lanes()):
+		return Constant(to, x.Bits)
+	case x.Type.Lanes() == to.Lanes():
+		if x.Op == Bitcast && x.Args[0].Type.Lanes() == to.Lanes() {
+			return Reinterpret(x.Args[0], to)
+		}
+	case x.Type.Lanes() == 3:
+		return Reinterpret(Joined(x, Zero(x.Type.Elem)), to)
+	case to.Lanes() == 3:
+		return Swizzled(Reinterpret(x, types.VectorOf(to.Scalar(), 4)), 0, 1, 2)
+	}
+	return Node(Bitcast, to, x)
+}
+
+// Joined makes a vector of parts with one element type.
+func Joined(parts ...*Expr) *Expr {
+	lanes, same := 0, true
+	for _, part := range parts {
+		lanes += part.Type.Lanes()
+		same = same && part.Op == Const && part.Bits == parts[0].Bits
+	}
+	t := types.VectorOf(parts[0].Type.Scalar(), lanes)
+	switch {
+	case len(parts) == 1:
+		return parts[0]
+	case same:
+		return Constant(t, parts[0].Bits)
+	}
+	return Node(Join, t, parts...)
+}
+
+// Swizzled selects lanes of x.
+func Swizzled(x *Expr, lanes ...int) *Expr {
+	t := types.VectorOf(x.Type.Scalar(), len(lanes))
+	identity := len(lanes) == x.Type.Lanes()
+	for i, lane := range lanes {
+		identity = identity && lane == i
+	}
+	switch {
+	case identity:
+		return x
+	case x.Op == Const:
+		return Constant(t, x.Bits)
+	case x.Op == Swizzle:
+		inner := slices.Clone(lanes)
+		for i, lane := range lanes {
+			inner[i] = x.Lanes[lane]
+		}
+		return Swizzled(x.Args[0], inner...)
+	}
+	e := Node(Swizzle, t, x)
+	e.Lanes = lanes
+	return e
+}
+
+// Splat repeats a scalar in each of so many lanes. A vector is returned as it is.
+func Splat(x *Expr, lanes int) *Expr {
+	if x.Type.Kind == types.Vector {
+		return x
+	}
+	return Swizzled(x, make([]int, lanes)...)
+}
+
+// Reduce combines the lanes of x, which must be cheap to repeat.
+func Reduce(op Op, x *Expr) *Expr {
+	result := Swizzled(x, 0)
+	for lane := 1; lane < x.Type.Lanes(); lane++ {
+		result = Binary(op, result, Swizzled(x, lane))
+	}
+	return result
+}
+
+// Applied calls the pure built-in of that name.
+func Applied(name string, result *types.Type, args ...*Expr) *Expr {
+	e := Node(Apply, result, args...)
+	e.Func = builtin.Lookup(name)
+	return e
+}

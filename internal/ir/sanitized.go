@@ -1,0 +1,20 @@
+package ir
+
+// Sanitized is a program that has been through the msan pass. It has no Require,
+// no Declare of a variable, and no Address, Stored, ObjectOf or OffsetOf.
+type Sanitized struct {
+	Program
+	// Shadow says, by ID, what the runtime keeps for each object.
+	Shadow []Shadowing
+}
+
+// Shadowing is what the runtime keeps beside an object's bytes.
+type Shadowing uint8
+
+// The levels. Shadow is set by Declare, and from the start in local memory and in an uninitialized
+// buffer, in the value bytes of the object's type. Shadow that is stored to global memory is dropped.
+const (
+	AlwaysClean  Shadowing = iota // nothing
+	OwnOrigin                     // a shadow bit for each bit; uninitialized ones come from the object's Origin
+	MixedOrigins                  // an origin for each byte too
+)

@@ -1,0 +1,151 @@
+package ir
+
+import (
+	"github.com/clvalidate/clvalidate/internal/builtin"
+	"github.com/clvalidate/clvalidate/internal/format"
+	"github.com/clvalidate/clvalidate/internal/types"
+)
+
+// Kind says what a statement does, and so which of its fields are used.
+type Kind uint8
+
+// The kinds of statement. Operands in brackets are added by the msan pass, where they can matter.
+const (
+	Assign  Kind = iota // Dst[0] = Args[0]
+	Declare             // Dst[0] or Object becomes zero, and counts as uninitialized
+	Clear               // Object becomes zero
+	Retire              // the scope of Object ends
+	Load                // Dst = value [shadow [origin]] at Access; zero if that is bad
+	Store               // Args = value [shadow origin] to Access, unless that is bad
+	Probe               // Dst[0] = whether Args[0] bytes at Access can be accessed
+	Atomic              // Dst = old value [shadow [origin]] of operation Name with Args at Access
+	Poison              // hook Name on Args[0] bytes at Access; Dst[0] = bytes before the first poisoned one, or all ones
+	Call                // Dst = Callee(Args)
+	Pair                // Dst = both results of Builtin(Args), whose second goes through a pointer in C
+	Image               // Dst = Builtin(Args), a read or write of an image
+	Fence               // Builtin(Args)
+	Sync                // the whole group meets for Name, with Args; Dst is what Builtin gives
+	Print               // Args in Format
+	Require             // Args[0] must be initialized; the msan pass turns this into a Report
+	Report              // a finding at Site if Args[0] is not 0, with [the origin Args[1]]
+	If                  // if Args[0] is not 0, Body; otherwise Else
+	Loop                // Body and then Else, for ever; Continue goes to Else; Name is the unroll pragma
+	Switch              // go to the Case in Body that matches Args[0]
+	Case                // from Args[0] to Args[1], or the default if there are none
+	Break
+	Continue
+	Label // Name
+	Goto  // Name
+	Return
+)
+
+// The names of Sync statements.
+const (
+	SyncBarrier    = "barrier"    // Args[0] holds the fence flags
+	SyncCollective = "collective" // Args[0] is each work-item's own value
+	SyncCopy       = "copy"       // an asynchronous copy starts; the last of Args is its event, or 0 for a new one
+	SyncEvent      = "event"      // the event Args[0] is about to be waited for
+	SyncWait       = "wait"       // the copies of those events are complete
+)
+
+// The names of Poison statements.
+const (
+	PoisonRegion   = "poison"
+	UnpoisonRegion = "unpoison"
+	FindPoison     = "find"
+)
+
+// Stmt is a statement.
+type Stmt struct {
+	Kind Kind
+	// Name of an Atomic is add, sub, min, max, and, or, xor, xchg, cmpxchg, load or store.
+	Name       string
+	Dst        []*Var
+	Args       []*Expr
+	Site       *Site
+	Access     *Access
+	Object     *Object
+	Callee     *Func
+	Builtin    *builtin.Overload
+	Format     []format.Piece
+	Body, Else []*Stmt
+	// Ordering has the memory orders and then the scope of a C11 atomic, as far as the call gives them.
+	// It is nil for an atomic of OpenCL C 1.2.
+	Ordering []uint64
+}
+
+// Access is a place in memory. A 3-vector moves three lanes, whatever its Size.
+type Access struct {
+	Handle, Offset *Expr
+	// Space may be generic.
+	Space types.Space
+	// Size bytes must lie inside the object, and the address less Skew must be a multiple of Align.
+	Size, Align, Skew int64
+	// Bounds has the subscripts of fixed-size arrays and vectors that led here.
+	Bounds          []Bound
+	Write, Volatile bool
+	// Covered marks a piece of a range that a Probe has passed, and Async one of an asynchronous copy.
+	Covered, Async bool
+
+	// Object is set where the handle can be no other. Untraced says that it may come from an integer or from memory.
+	Object   *Object
+	Untraced bool
+	// Inside and Aligned say which checks cannot fail.
+	Inside, Aligned bool
+}
+
+// Bound says that Index, a ulong, must be less than Len.
+type Bound struct {
+	Index *Expr
+	Len   int64
+	// Lane marks the subscript of a vector.
+	Lane bool
+}
+
+// Set makes an Assign.
+func Set(v *Var, value *Expr) *Stmt { return &Stmt{Kind: Assign, Dst: []*Var{v}, Args: []*Expr{value}} }
+
+// When makes an If with no Else.
+func When(condition *Expr, body ...*Stmt) *Stmt {
+	return &Stmt{Kind: If, Args: []*Expr{condition}, Body: body}
+}
+
+// Walk visits statements in source order, parents first.
+func Walk(list []*Stmt, visit func(*Stmt)) {
+	for _, s := range list {
+		visit(s)
+		Walk(s.Body, visit)
+		Walk(s.Else, visit)
+	}
+}
+
+// Rewrite replaces each statement in place by those that replace returns, children first.
+func Rewrite(list []*Stmt, replace func(*Stmt) []*Stmt) (result []*Stmt) {
+	for _, s := range list {
+		s.Body, s.Else = Rewrite(s.Body, replace), Rewrite(s.Else, replace)
+		result = append(result, replace(s)...)
+	}
+	return result
+}
+
+// WalkExprs visits every node of the statement's own expressions.
+func (s *Stmt) WalkExprs(visit func(*Expr)) {
+	for _, arg := range s.Args {
+		arg.Walk(visit)
+	}
+	if a := s.Access; a != nil {
+		a.Handle.Walk(visit)
+		a.Offset.Walk(visit)
+		for _, bound := range a.Bounds {
+			bound.Index.Walk(visit)
+		}
+	}
+}
+
+// ExitTest returns the condition of a statement that does nothing but leave its loop when that holds, or nil.
+func (s *Stmt) ExitTest() *Expr {
+	if s.Kind == If && len(s.Else) == 0 && len(s.Body) == 1 && s.Body[0].Kind == Break {
+		return s.Args[0]
+	}
+	return nil
+}

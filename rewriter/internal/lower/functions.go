@@ -1,0 +1,167 @@
+package lower
+
+import (
+	"github.com/clvalidate/clvalidate/internal/ast"
+	"github.com/clvalidate/clvalidate/internal/ir"
+	"github.com/clvalidate/clvalidate/internal/source"
+	"github.com/clvalidate/clvalidate/internal/types"
+)
+
+// signature says where a function takes its arguments from, and leaves its result.
+type signature struct {
+	fn     *ir.Func
+	params []place
+	result place
+}
+
+func (l *lowerer) begin(f *ast.Symbol) {
+	l.function = &function{symbol: f, fn: &ir.Func{Name: f.Name, HasLabels: f.HasLabels}}
+	l.program.Funcs = append(l.program.Funcs, l.fn)
+}
+
+func (l *lowerer) callee(f *ast.Symbol) {
+	l.begin(f)
+	s := &signature{fn: l.fn}
+	for _, p := range f.Params {
+		incoming := l.conduit(p.Type, p)
+		s.params = append(s.params, incoming)
+		l.fn.Params = append(l.fn.Params, incoming.variables()...)
+		l.receive(p, incoming)
+	}
+	if t := f.Type.Elem; t.Kind != types.Void {
+		s.result = l.conduit(t, &ast.Symbol{Name: "result", Pos: f.Pos})
+		s.result.setOrigin(l.origin(f))
+		l.result, l.fn.Results = s.result, s.result.variables()
+	}
+	l.signatures[f] = s
+	l.body()
+}
+
+// conduit makes the place through which a value enters or leaves a function.
+func (l *lowerer) conduit(t *types.Type, v *ast.Symbol) place {
+	if t.IsAggregate() {
+		return placeOf(l.newObject(&ir.Object{Name: v.Name, Pos: v.Pos, Storage: ir.Passed, Space: types.Private, Type: t}))
+	}
+	return l.register(v.Name, t, v.Depth)
+}
+
+// receive makes a parameter of what came in.
+func (l *lowerer) receive(p *ast.Symbol, incoming place) {
+	object := incoming.object()
+	if p.AddressTaken || p.Assigned && object != nil && object.Storage == ir.ValueArgument {
+		own := l.variable(p)
+		if p.Type.IsPadded() {
+			l.emit(&ir.Stmt{Kind: ir.Clear, Object: own.object()})
+		}
+		l.assign(own, l.fetch(incoming.at(p.Pos)))
+		return
+	}
+	l.places[p] = incoming
+}
+
+func (l *lowerer) body() {
+	l.findLabels(l.symbol.Body)
+	l.enter(&ast.Stmt{Variables: l.symbol.Params})
+	l.statement(l.symbol.Body)
+	if n := len(l.out); n == 0 || l.out[n-1].Kind != ir.Return {
+		if l.result.typ != nil {
+			l.declare(l.result)
+		}
+		l.leave(0)
+		l.emit(&ir.Stmt{Kind: ir.Return})
+	}
+	l.fn.Body = l.out
+}
+
+func (l *lowerer) kernel(f *ast.Symbol, isCalled bool) {
+	l.begin(f)
+	k := &ir.Kernel{Symbol: f, Entry: l.fn}
+	l.program.Kernels = append(l.program.Kernels, k)
+	var args []value
+	for _, p := range f.Params {
+		param, incoming := l.argument(p)
+		k.Params = append(k.Params, param)
+		if isCalled {
+			args = append(args, l.fetch(incoming.at(p.Pos)))
+		} else {
+			l.receive(p, incoming)
+		}
+	}
+	if !isCalled {
+		l.body()
+		return
+	}
+	l.invoke(l.signatures[f], args, f.Pos)
+	l.fn.Body, l.fn.HasLabels = append(l.out, &ir.Stmt{Kind: ir.Return}), false
+}
+
+// argument makes what a host passes for p.
+func (l *lowerer) argument(p *ast.Symbol) (ir.Param, place) {
+	if p.Type.IsAggregate() {
+		object := l.newObject(&ir.Object{Name: p.Name, Pos: p.Pos, Storage: ir.ValueArgument, Space: types.Private, Type: p.Type})
+		return ir.Param{Symbol: p, Object: object}, placeOf(object)
+	}
+	incoming := l.register(p.Name, p.Type, p.Depth)
+	if p.Type.Kind != types.Pointer {
+		l.fn.Params = append(l.fn.Params, incoming.variable)
+		return ir.Param{Symbol: p, Var: incoming.variable}, incoming
+	}
+	pointee := p.Type.Elem
+	object := l.newObject(&ir.Object{Name: p.Name, Pos: p.Pos, Storage: ir.Argument, Space: pointee.Space, Type: pointee, Origin: l.origin(p)})
+	start := value{x: ir.Size(0), handle: object.Handle()}
+	if !p.Assigned && !p.AddressTaken {
+		return ir.Param{Symbol: p, Object: object}, place{typ: p.Type, fixed: &start}
+	}
+	l.assign(incoming, start)
+	return ir.Param{Symbol: p, Object: object}, incoming
+}
+
+func (l *lowerer) call(e *ast.Expr) value {
+	callee := l.signatures[e.Symbol()]
+	if callee == nil {
+		l.log.Errorf(e.Pos, "undefined", "'%s' has no body, so what it does cannot be checked", e.Symbol().Name).
+			Notef(e.Symbol().Pos, "it is declared here")
+		return l.nothing(e.Type)
+	}
+	return l.invoke(callee, l.operands(e.Args...), e.Pos)
+}
+
+func (l *lowerer) invoke(callee *signature, args []value, pos source.Pos) (result value) {
+	s := &ir.Stmt{Kind: ir.Call, Callee: callee.fn, Site: l.site(pos, "", callee.fn.Name)}
+	for i, param := range callee.params {
+		if args[i].memory != nil {
+			l.assign(param.at(pos), args[i])
+			continue
+		}
+		if s.Args = append(s.Args, args[i].x); args[i].handle != nil {
+			s.Args = append(s.Args, args[i].handle)
+		}
+	}
+	for _, v := range callee.fn.Results {
+		s.Dst = append(s.Dst, temporary(v.Type))
+	}
+	l.calls++
+	l.emit(s)
+	switch {
+	case callee.result.object() != nil:
+		return l.detach(l.fetch(callee.result.at(pos)))
+	case len(s.Dst) == 2:
+		return value{x: s.Dst[0].Value(), handle: s.Dst[1].Value()}
+	case len(s.Dst) == 1:
+		return value{x: s.Dst[0].Value()}
+	}
+	return result
+}
+
+// nothing stands in for a value after an error.
+func (l *lowerer) nothing(t *types.Type) value {
+	switch {
+	case t.Kind == types.Void:
+		return value{}
+	case t.IsAggregate():
+		return l.fetch(l.scratch(t))
+	case t.Kind == types.Pointer:
+		return null()
+	}
+	return value{x: ir.Zero(valueType(t))}
+}

@@ -1,0 +1,75 @@
+package lower
+
+import (
+	"github.com/clvalidate/clvalidate/internal/ast"
+	"github.com/clvalidate/clvalidate/internal/builtin"
+	"github.com/clvalidate/clvalidate/internal/ir"
+	"github.com/clvalidate/clvalidate/internal/picture"
+	"github.com/clvalidate/clvalidate/internal/types"
+)
+
+// samplerVariable returns what a sampler was initialized with, since it can never change.
+func (l *lowerer) samplerVariable(e *ast.Expr) *ir.Expr {
+	v := e.Symbol()
+	if l.samplers[v] == nil && len(v.Init) > 0 {
+		l.define(v)
+	}
+	if l.samplers[v] == nil {
+		l.log.Errorf(e.Pos, "undefined", "the sampler '%s' is never given a value", v.Name)
+		return ir.Zero(valueType(e.Type))
+	}
+	return l.samplers[v]
+}
+
+// imageAccess guards the coordinates that no sampler takes care of.
+func (l *lowerer) imageAccess(e *ast.Expr, args []*ir.Expr) value {
+	l.requireAll(e, args)
+	s := &ir.Stmt{Kind: ir.Image, Builtin: e.Builtin(), Args: args, Site: l.site(e.Pos, "", e.Text)}
+	outside := func(coordinate *ir.Expr, withLayer bool) *ir.Expr {
+		fault := l.shared(isOutside(args[0], coordinate, withLayer))
+		l.report(fault, e.Pos, "out-of-bounds", "the coordinates of "+e.Text+" are outside the image")
+		return fault
+	}
+	if e.Builtin().Class == builtin.ImageWrite {
+		l.branch(ir.IsZero(outside(args[1], true)), func() { l.emit(s) }, nil)
+		return value{}
+	}
+	s.Dst = []*ir.Var{temporary(valueType(e.Type))}
+	read := func() value {
+		l.emit(s)
+		return value{x: s.Dst[0].Value()}
+	}
+	switch sampler, coordinate := args[1], args[len(args)-1]; {
+	case len(args) == 2:
+		return l.either(outside(coordinate, false), e.Type, func() value { return l.nothing(e.Type) }, read)
+	case coordinate.Type.Scalar().IsFloat():
+		args[2] = ir.Pick(ir.Select, ir.Applied("isfinite", ir.TruthType(coordinate.Type), coordinate), coordinate, ir.Zero(coordinate.Type))
+	case sampler.Op == ir.Const:
+		mode := picture.Sampler(sampler.Bits).Addressing()
+		if mode == picture.AddressNone {
+			outside(coordinate, false)
+		}
+		// Integer coordinates are defined only with these samplers.
+		args[1] = ir.Constant(sampler.Type, uint64(picture.FilterNearest|picture.AddressClampToEdge))
+		if mode == picture.AddressClamp {
+			args[1] = ir.Constant(sampler.Type, uint64(picture.FilterNearest|mode))
+		}
+	}
+	return read()
+}
+
+func isOutside(image, coordinate *ir.Expr, withLayer bool) *ir.Expr {
+	var extents []*ir.Expr
+	for _, query := range []string{"get_image_width", "get_image_height", "get_image_depth"}[:image.Type.Shape.Dimensions()] {
+		extents = append(extents, ir.Applied(query, ir.Int, image))
+	}
+	if withLayer && image.Type.Shape.IsArray() {
+		extents = append(extents, ir.Applied("get_image_array_size", ir.ULong, image))
+	}
+	outside := ir.Zero(ir.Int)
+	for axis, extent := range extents {
+		beyond := ir.Binary(ir.LessEqual, ir.Cast(extent, types.UInt), ir.Cast(ir.Swizzled(coordinate, axis), types.UInt))
+		outside = ir.Binary(ir.Or, outside, beyond)
+	}
+	return outside
+}

@@ -1,0 +1,188 @@
+// Package lower turns the typed tree into IR.
+//
+// An expression appends the statements that it needs, and yields a pure value.
+// Whatever C does to memory in one step (a struct copy, a vector store, memmove,
+// an asynchronous copy) becomes plain loads and stores, so the passes meet no
+// other way to reach memory. Uses that must be initialized are marked with Require,
+// and faults that have a defined result with Report; hardening drops both.
+package lower
+
+import (
+	"slices"
+
+	"github.com/clvalidate/clvalidate/internal/ast"
+	"github.com/clvalidate/clvalidate/internal/ir"
+	"github.com/clvalidate/clvalidate/internal/layout"
+	"github.com/clvalidate/clvalidate/internal/source"
+	"github.com/clvalidate/clvalidate/internal/types"
+)
+
+type lowerer struct {
+	program    *ir.Program
+	log        *source.Log
+	members    map[*ast.Symbol]member
+	places     map[*ast.Symbol]place
+	samplers   map[*ast.Symbol]*ir.Expr
+	signatures map[*ast.Symbol]*signature
+	origins    map[*ast.Symbol]int
+	*function
+}
+
+// function is the state of the function being lowered.
+type function struct {
+	symbol *ast.Symbol
+	fn     *ir.Func
+	out    []*ir.Stmt
+	// writes counts the assignments to the user's variables, and calls the calls, so far.
+	writes, calls int
+	result        place
+	jumps
+}
+
+// Program lowers the code that kernels reach. What cannot be lowered is an error in log.
+func Program(checked *ast.Program, structs []*layout.Struct, log *source.Log) *ir.Program {
+	l := &lowerer{
+		program: &ir.Program{
+			Dialect: checked.Dialect, NoContraction: checked.NoContraction, Structs: structs,
+			Objects: []*ir.Object{nil}, Sites: []*ir.Site{nil}, Origins: []*ast.Symbol{nil},
+		},
+		log: log, members: membersOf(structs), places: map[*ast.Symbol]place{}, samplers: map[*ast.Symbol]*ir.Expr{},
+		signatures: map[*ast.Symbol]*signature{}, origins: map[*ast.Symbol]int{},
+	}
+	functions := ast.Reachable(checked.Kernels()...)
+	called := map[*ast.Symbol]bool{}
+	for _, f := range functions {
+		for _, call := range f.Calls {
+			called[call.Symbol()] = true
+		}
+	}
+	for _, f := range functions {
+		if called[f] && f.Body != nil {
+			l.callee(f)
+		}
+	}
+	for _, f := range checked.Kernels() {
+		l.kernel(f, called[f])
+	}
+	return l.program
+}
+
+func (l *lowerer) emit(s *ir.Stmt) { l.out = append(l.out, s) }
+
+// capture returns the statements that lower appends.
+func (l *lowerer) capture(lower func()) []*ir.Stmt {
+	outer := l.out
+	l.out = nil
+	lower()
+	inner := l.out
+	l.out = outer
+	return inner
+}
+
+// branch emits an If, or only the side that a constant condition takes. Neither side may hold a label.
+func (l *lowerer) branch(condition *ir.Expr, yes, no func()) {
+	s := ir.When(condition, l.capture(yes)...)
+	if no != nil {
+		s.Else = l.capture(no)
+	}
+	l.emitBranch(s)
+}
+
+func (l *lowerer) emitBranch(s *ir.Stmt) {
+	switch condition := s.Args[0]; {
+	case condition.Is(0):
+		l.out = append(l.out, s.Else...)
+	case condition.Op == ir.Const:
+		l.out = append(l.out, s.Body...)
+	case len(s.Body)+len(s.Else) > 0:
+		l.emit(s)
+	}
+}
+
+// count emits a loop whose ulong index runs from first, by step, while it is less than end.
+func (l *lowerer) count(first, end, step *ir.Expr, body func(index *ir.Expr)) {
+	index := &ir.Var{Name: "index", Type: ir.ULong}
+	l.emit(ir.Set(index, first))
+	l.emit(&ir.Stmt{
+		Kind: ir.Loop,
+		Body: l.capture(func() {
+			l.emit(ir.When(ir.Binary(ir.LessEqual, end, index.Value()), &ir.Stmt{Kind: ir.Break}))
+			body(index.Value())
+		}),
+		Else: []*ir.Stmt{ir.Set(index, ir.Binary(ir.Add, index.Value(), step))},
+	})
+}
+
+func temporary(t *types.Type) *ir.Var { return &ir.Var{Type: t, Once: true} }
+
+// snapshot returns e's present value, in a form that is cheap and that no later assignment changes.
+func (l *lowerer) snapshot(e *ir.Expr) *ir.Expr {
+	if isFixed(e) {
+		return e
+	}
+	t := temporary(e.Type)
+	l.emit(ir.Set(t, e))
+	return t.Value()
+}
+
+func isFixed(e *ir.Expr) bool {
+	return e == nil || e.IsLeaf() && (e.Op != ir.Read || e.Var.Once || e.Type.IsOpaque())
+}
+
+// shared returns e in a form that is cheap to use more than once.
+func (l *lowerer) shared(e *ir.Expr) *ir.Expr {
+	if e == nil || e.IsLeaf() {
+		return e
+	}
+	return l.snapshot(e)
+}
+
+// mark is a point in the statements being emitted.
+type mark struct{ position, writes int }
+
+func (l *lowerer) here() mark { return mark{len(l.out), l.writes} }
+
+// protect makes values mean what they did at a mark, if variables have been assigned since.
+// It moves later marks, so those must be protected first.
+func (l *lowerer) protect(at mark, values ...**ir.Expr) {
+	if at.writes == l.writes {
+		return
+	}
+	l.out = slices.Insert(l.out, at.position, l.capture(func() {
+		for _, v := range values {
+			*v = l.snapshot(*v)
+		}
+	})...)
+}
+
+func (l *lowerer) site(pos source.Pos, rule, what string) *ir.Site {
+	return l.program.NewSite(ir.Site{Pos: pos, Function: l.symbol.Name, Rule: rule, What: what})
+}
+
+// require marks a use of e. The use completes "an uninitialized value".
+func (l *lowerer) require(e *ir.Expr, pos source.Pos, use string) {
+	if e.Op != ir.Const && !e.Type.IsOpaque() {
+		l.emit(&ir.Stmt{Kind: ir.Require, Args: []*ir.Expr{e}, Site: l.site(pos, "uninitialized", "an uninitialized value "+use)})
+	}
+}
+
+func (l *lowerer) report(fault *ir.Expr, pos source.Pos, rule, message string) {
+	if !fault.Is(0) {
+		l.emit(&ir.Stmt{Kind: ir.Report, Args: []*ir.Expr{fault}, Site: l.site(pos, rule, message)})
+	}
+}
+
+// valueType returns the IR type of a value of type t. For a pointer it is that of the offset.
+func valueType(t *types.Type) *types.Type {
+	switch t.Kind {
+	case types.Bool:
+		return types.Of(types.UChar)
+	case types.Pointer, types.Event:
+		return ir.ULong
+	case types.Atomic:
+		return valueType(t.Elem)
+	case types.Image, types.Sampler:
+		return t.Unqualified()
+	}
+	return types.VectorOf(t.Scalar(), t.Lanes())
+}

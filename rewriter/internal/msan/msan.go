@@ -1,0 +1,153 @@
+// Package msan adds shadow to a program: beside each value, which of its bits are uninitialized, and where they came from.
+//
+// A shadow has the unsigned type of its value's size, and a set bit means
+// uninitialized. An origin is a uint for each lane, and means something only where
+// that lane's shadow is not 0. Values that are always clean get no shadow, and those
+// with one possible origin get it as a constant. The pass also spells out how a
+// pointer is kept in 8 bytes, so the back ends see only arithmetic.
+package msan
+
+import (
+	"slices"
+
+	"github.com/clvalidate/clvalidate/internal/ir"
+	"github.com/clvalidate/clvalidate/internal/types"
+)
+
+// pass leaves the program that it reads as it was.
+type pass struct {
+	dirt    *dirt
+	sites   []*ir.Site
+	funcs   map[*ir.Func]*ir.Func
+	shadows map[*ir.Var]shadowVars
+	out     []*ir.Stmt
+}
+
+// shadowVars has nil for what a variable does not need.
+type shadowVars struct{ bits, origin *ir.Var }
+
+// tracked is a value with its shadow. Its origin is nil if it is clean.
+type tracked struct{ value, shadow, origin *ir.Expr }
+
+func clean(value *ir.Expr) tracked {
+	return tracked{value: value, shadow: ir.Zero(ir.BitsType(value.Type))}
+}
+
+func (t tracked) isClean() bool { return t.shadow.Is(0) }
+
+// Instrument returns the sanitized form of some kernels of an annotated program.
+// mayBeUnset says which buffer arguments may hold uninitialized bytes.
+func Instrument(program *ir.Program, kernels []*ir.Kernel, mayBeUnset func(*ir.Object) bool) *ir.Sanitized {
+	used := map[*ir.Func]bool{}
+	for _, k := range kernels {
+		used[k.Entry] = true
+	}
+	var funcs []*ir.Func
+	for _, f := range slices.Backward(program.Funcs) {
+		if used[f] {
+			funcs = append(funcs, f)
+			ir.Walk(f.Body, func(s *ir.Stmt) { used[s.Callee] = true })
+		}
+	}
+	slices.Reverse(funcs)
+
+	p := &pass{
+		dirt: findDirt(program, funcs, used, mayBeUnset), sites: slices.Clone(program.Sites),
+		funcs: map[*ir.Func]*ir.Func{}, shadows: map[*ir.Var]shadowVars{},
+	}
+	result := &ir.Sanitized{Program: *program, Shadow: make([]ir.Shadowing, len(program.Objects))}
+	result.Funcs, result.Kernels = nil, nil
+	for _, f := range funcs {
+		p.funcs[f] = &ir.Func{
+			Name: f.Name, HasLabels: f.HasLabels, Params: p.withShadows(f.Params), Results: p.withShadows(f.Results),
+			Body: dropUnread(p.list(f.Body), map[*ir.Var]bool{}),
+		}
+		result.Funcs = append(result.Funcs, p.funcs[f])
+	}
+	for _, k := range kernels {
+		result.Kernels = append(result.Kernels, &ir.Kernel{Symbol: k.Symbol, Params: k.Params, Entry: p.funcs[k.Entry]})
+	}
+	for _, o := range program.Objects[1:] {
+		result.Shadow[o.ID] = p.dirt.shadowing(o)
+	}
+	result.Sites = p.sites
+	return result
+}
+
+func originType(t *types.Type) *types.Type { return types.VectorOf(types.UInt, t.Lanes()) }
+
+func (p *pass) shadowsOf(v *ir.Var) shadowVars {
+	vars, made := p.shadows[v]
+	if origin := p.dirt.variables.Get(v); !made && origin != none {
+		name := func(suffix string) string {
+			if v.Name == "" {
+				return suffix[1:]
+			}
+			return v.Name + suffix
+		}
+		if vars.bits = (&ir.Var{Name: name("_shadow"), Type: ir.BitsType(v.Type), Once: v.Once}); origin == several {
+			vars.origin = &ir.Var{Name: name("_origin"), Type: originType(v.Type), Once: v.Once}
+		}
+		p.shadows[v] = vars
+	}
+	return vars
+}
+
+// withShadows lists each variable, followed by the shadow variables that it has.
+func (p *pass) withShadows(vars []*ir.Var) (all []*ir.Var) {
+	for _, v := range vars {
+		shadows := p.shadowsOf(v)
+		all = append(all, v, shadows.bits, shadows.origin)
+	}
+	return slices.DeleteFunc(all, func(v *ir.Var) bool { return v == nil })
+}
+
+// valuesFor lists what goes into the variables that withShadows gives for v.
+func (p *pass) valuesFor(v *ir.Var, t tracked) []*ir.Expr {
+	values := []*ir.Expr{t.value, t.shadow, t.origin}
+	if t.origin == nil {
+		values[2] = ir.Zero(originType(v.Type))
+	}
+	return values[:len(p.withShadows([]*ir.Var{v}))]
+}
+
+func (p *pass) read(v *ir.Var) tracked {
+	switch shadows := p.shadowsOf(v); {
+	case shadows.bits == nil:
+		return clean(v.Value())
+	case shadows.origin == nil:
+		return tracked{v.Value(), shadows.bits.Value(), ir.Constant(originType(v.Type), uint64(p.dirt.variables.Get(v)))}
+	default:
+		return tracked{v.Value(), shadows.bits.Value(), shadows.origin.Value()}
+	}
+}
+
+func (p *pass) emit(s *ir.Stmt) { p.out = append(p.out, s) }
+
+// shared returns e in a form that is cheap to use more than once.
+func (p *pass) shared(e *ir.Expr) *ir.Expr {
+	if e == nil || e.IsLeaf() {
+		return e
+	}
+	return p.snapshot(e)
+}
+
+func (p *pass) snapshot(e *ir.Expr) *ir.Expr {
+	if e.Op == ir.Const {
+		return e
+	}
+	t := &ir.Var{Type: e.Type, Once: true}
+	p.emit(ir.Set(t, e))
+	return t.Value()
+}
+
+func (p *pass) list(statements []*ir.Stmt) []*ir.Stmt {
+	outer := p.out
+	p.out = nil
+	for _, s := range statements {
+		p.instrument(s)
+	}
+	result := p.out
+	p.out = outer
+	return result
+}

@@ -1,0 +1,40 @@
+package msan
+
+import (
+	"github.com/clvalidate/clvalidate/internal/ir"
+	"github.com/clvalidate/clvalidate/internal/types"
+)
+
+// farthest is the greatest distance from its object at which a stored pointer keeps its offset.
+const farthest = 1<<(ir.OffsetBits-1) - 1
+
+// encoded returns e with the conversions between pointers and integers spelled out.
+func encoded(e *ir.Expr) *ir.Expr {
+	if e.IsLeaf() {
+		return e
+	}
+	args := make([]*ir.Expr, len(e.Args))
+	for i, arg := range e.Args {
+		args[i] = encoded(arg)
+	}
+	return encodedWith(e, args)
+}
+
+func encodedWith(e *ir.Expr, args []*ir.Expr) *ir.Expr {
+	shift := ir.Size(ir.OffsetBits)
+	switch e.Op {
+	case ir.Address, ir.Stored:
+		offset := args[1]
+		if e.Op == ir.Stored && !offset.Is(0) { // an offset that overflowed into the handle would name another object
+			limit := ir.Constant(ir.Long, farthest)
+			offset = ir.Cast(ir.Applied("clamp", ir.Long, ir.Cast(offset, types.Long), ir.Unary(ir.Negate, limit), limit), types.ULong)
+		}
+		return ir.Binary(ir.Add, ir.Binary(ir.Shl, ir.Cast(args[0], types.ULong), shift), offset)
+	case ir.ObjectOf:
+		return ir.Cast(ir.Binary(ir.Shr, ir.Binary(ir.Add, args[0], ir.Size(farthest+1)), shift), types.UInt)
+	case ir.OffsetOf:
+		spare := ir.Constant(ir.Long, 64-ir.OffsetBits)
+		return ir.Cast(ir.Binary(ir.Shr, ir.Binary(ir.Shl, ir.Cast(args[0], types.Long), spare), spare), types.ULong)
+	}
+	return e.With(args)
+}

@@ -1,0 +1,164 @@
+package msan
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/clvalidate/clvalidate/internal/ir"
+	"github.com/clvalidate/clvalidate/internal/types"
+)
+
+func (p *pass) instrument(original *ir.Stmt) {
+	s := *original
+	if a := s.Access; a != nil {
+		access := *a
+		access.Handle, access.Offset, access.Bounds = encoded(a.Handle), encoded(a.Offset), slices.Clone(a.Bounds)
+		for i, bound := range a.Bounds {
+			access.Bounds[i].Index = encoded(bound.Index)
+		}
+		s.Access = &access
+	}
+	s.Args = nil
+	for _, arg := range original.Args {
+		s.Args = append(s.Args, encoded(arg))
+	}
+	switch s.Kind {
+	case ir.Assign:
+		p.assign(s.Dst[0], original.Args[0])
+		return
+	case ir.Declare:
+		if s.Object == nil {
+			v := s.Dst[0]
+			p.set(v, tracked{ir.Zero(v.Type), ir.Ones(ir.BitsType(v.Type)), ir.Constant(originType(v.Type), uint64(v.Origin))})
+			return
+		}
+	case ir.Retire:
+		if !s.Object.Dynamic {
+			return
+		}
+	case ir.Require:
+		p.check(p.track(original.Args[0]), func() *ir.Site { return s.Site })
+		return
+	case ir.Report:
+		s.Args[0] = p.anyLane(s.Args[0])
+	case ir.Load:
+		s.Dst = p.withShadows(s.Dst)
+	case ir.Store:
+		p.store(&s, p.track(original.Args[0]))
+	case ir.Atomic:
+		p.atomic(&s)
+		return
+	case ir.Call:
+		p.call(&s, original.Args)
+		return
+	case ir.Pair:
+		p.pair(&s, original.Args)
+		return
+	}
+	s.Body, s.Else = p.list(s.Body), p.list(s.Else)
+	p.emit(&s)
+}
+
+func (p *pass) assign(v *ir.Var, value *ir.Expr) {
+	if p.shadowsOf(v).bits == nil {
+		p.emit(ir.Set(v, encoded(value)))
+		return
+	}
+	t := p.track(value)
+	if !v.Once { // each of the three may be computed from the old ones
+		if t.shadow = p.snapshot(t.shadow); p.shadowsOf(v).origin != nil && t.origin != nil {
+			t.origin = p.snapshot(t.origin)
+		}
+	}
+	p.set(v, t)
+}
+
+func (p *pass) set(v *ir.Var, t tracked) {
+	values := p.valuesFor(v, t)
+	for i, to := range p.withShadows([]*ir.Var{v}) {
+		p.emit(ir.Set(to, values[i]))
+	}
+}
+
+// anyLane gives an int that is not 0 if any lane of x is not.
+func (p *pass) anyLane(x *ir.Expr) *ir.Expr {
+	if x.Type.Kind == types.Vector {
+		x = ir.Reduce(ir.Or, p.shared(x))
+	}
+	return ir.NonZero(x)
+}
+
+func (p *pass) check(t tracked, site func() *ir.Site) {
+	if !t.isClean() {
+		t.shadow = p.shared(t.shadow)
+		p.emit(&ir.Stmt{Kind: ir.Report, Args: []*ir.Expr{p.anyLane(t.shadow), p.firstOrigin(t)}, Site: site()})
+	}
+}
+
+// beside makes the site of a check that belongs to an access.
+func (p *pass) beside(access *ir.Site, message string) func() *ir.Site {
+	return func() *ir.Site {
+		site := *access
+		site.ID, site.Rule, site.What = len(p.sites), "uninitialized", "an uninitialized value "+message
+		p.sites = append(p.sites, &site)
+		return &site
+	}
+}
+
+func (p *pass) store(s *ir.Stmt, t tracked) {
+	if t.isClean() {
+		return
+	}
+	a := s.Access
+	t.shadow, t.origin, s.Args[0] = p.shared(t.shadow), p.shared(t.origin), t.value
+	message := "is stored to global memory"
+	if a.Object != nil {
+		message = fmt.Sprintf("is stored to '%s', in global memory", a.Object.Name)
+	}
+	switch a.Space {
+	case types.Global:
+		p.check(t, p.beside(s.Site, message))
+		return
+	case types.Generic:
+		isGlobal := ir.Binary(ir.Equal, ir.Node(ir.SpaceOf, ir.UInt, a.Handle, a.Offset), ir.Constant(ir.UInt, uint64(types.Global)))
+		p.check(tracked{shadow: ir.Pick(ir.Choose, isGlobal, t.shadow, ir.Zero(t.shadow.Type)), origin: t.origin}, p.beside(s.Site, message))
+	}
+	s.Args = append(s.Args, t.shadow, t.origin)
+}
+
+// atomic checks the memory that it reads. Its result, and that memory, then count as initialized.
+func (p *pass) atomic(s *ir.Stmt) {
+	p.emit(s)
+	if s.Name != "store" && p.dirt.inMemory(s.Access) != none {
+		shadow := &ir.Var{Name: "shadow", Type: ir.BitsType(s.Dst[0].Type), Once: true}
+		origin := &ir.Var{Name: "origin", Type: ir.UInt, Once: true}
+		s.Dst = []*ir.Var{s.Dst[0], shadow, origin}
+		p.check(tracked{shadow: shadow.Value(), origin: origin.Value()}, p.beside(s.Site, "is read by an atomic function"))
+	}
+}
+
+func (p *pass) call(s *ir.Stmt, args []*ir.Expr) {
+	callee := s.Callee
+	s.Callee, s.Args, s.Dst = p.funcs[callee], nil, p.withShadows(s.Dst)
+	for i, param := range callee.Params {
+		if p.shadowsOf(param).bits == nil {
+			s.Args = append(s.Args, encoded(args[i]))
+		} else {
+			s.Args = append(s.Args, p.valuesFor(param, p.track(args[i]))...)
+		}
+	}
+	p.emit(s)
+}
+
+func (p *pass) pair(s *ir.Stmt, args []*ir.Expr) {
+	operands := p.trackAll(args)
+	p.emit(s)
+	for _, v := range s.Dst {
+		if shadows := p.withShadows([]*ir.Var{v})[1:]; len(shadows) > 0 {
+			values := p.valuesFor(v, p.perLane(v.Value(), operands))[1:]
+			for i, shadow := range shadows {
+				p.emit(ir.Set(shadow, values[i]))
+			}
+		}
+	}
+}
