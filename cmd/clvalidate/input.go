@@ -59,7 +59,8 @@ func withoutPath(err error) error {
 	return err
 }
 
-// kernelsBelow returns the .cl files below a folder in lexical order, leaving out hidden folders.
+// kernelsBelow returns the .cl files below a folder in lexical order, leaving out what is hidden:
+// editors and macOS keep files such as .#a.cl and ._a.cl beside a.cl.
 func kernelsBelow(folder string) (paths []string, err error) {
 	// The separator makes the walk enter a folder that is named by a symbolic link.
 	root := folder + string(filepath.Separator)
@@ -67,8 +68,10 @@ func kernelsBelow(folder string) (paths []string, err error) {
 		switch {
 		case err != nil:
 			return unreadable(path, err)
-		case path != root && entry.IsDir() && strings.HasPrefix(entry.Name(), "."):
-			return filepath.SkipDir
+		case path != root && strings.HasPrefix(entry.Name(), "."):
+			if entry.IsDir() {
+				return filepath.SkipDir
+			}
 		case !entry.IsDir() && filepath.Ext(path) == ".cl":
 			paths = append(paths, path)
 		}

@@ -101,6 +101,9 @@ func (a *analysis) add(d diag.Diagnostic) {
 	for _, note := range d.Notes {
 		if absolute(note.File) == a.root {
 			marker.Range = a.locate(note).Range
+			if strings.Contains(note.Excerpt, "include") {
+				break
+			}
 		}
 	}
 	if a.wasRead(d.File) {
