@@ -63,6 +63,7 @@ func newRoot() *cobra.Command {
 		newExplainCommand(),
 		newLSPCommand(),
 		newRunCommand(),
+		newTestCommand(),
 		newDevicesCommand(),
 	)
 	return root

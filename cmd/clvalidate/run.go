@@ -4,51 +4,73 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"os/signal"
+	"path/filepath"
 	"strconv"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
-	"github.com/clvalidate/clvalidate"
 	"github.com/clvalidate/clvalidate/internal/launch"
 	"github.com/clvalidate/clvalidate/internal/runflags"
-	"github.com/clvalidate/clvalidate/internal/simfile"
 	"github.com/clvalidate/clvalidate/msanrt"
 	"github.com/clvalidate/clvalidate/rewriter"
 )
-
-// errInterrupted is the status that a shell gives a command that Ctrl-C has ended.
-const errInterrupted exitStatus = 130
 
 // runner holds the options of one call of the run command.
 type runner struct {
 	cmd    *cobra.Command
 	source *sourceFlags
 	how    msanrt.Options
+	given  []launch.Option
 }
 
 func newRunCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run [flags] FILE",
 		Short: "Run a kernel, and report its faults",
-		Args:  oneArgument("FILE"),
+		Long: `Check, sanitize and run a kernel, and report its faults.
+
+FILE is a .cl file, or an Oclgrind .sim launch file. A .cl file is launched as the
+flags say, or else as its "// launch:" comments do. With neither, run prints a
+complete command to start from.
+
+The VALUE of an --arg follows the parameter's type:
+  scalar, vector, struct   5    1.5    1,2,3,4    NAME.member=2
+  local pointer            64 (elements)
+  buffer                   1024 (uninitialized)    1024:fill=0    1024:range=0,1
+                           1024:random=0,9:seed=7    values=1,2,3    @data.npy
+                           @data.bin    null    same=NAME
+  image                    640x480    640x480:r:float:random    @photo.png    @pixels.npy
+  sampler                  clamp_to_edge:nearest    normalized:repeat:linear`,
+		Example: `  clvalidate run kernel.cl
+  clvalidate run add.cl --global 1024 --arg a=1024:range --arg b=@b.npy --arg sum=1024 --print sum
+  clvalidate run blur.cl --global 640x480 --arg in=@photo.png --arg out=640x480 --save out=blurred.png
+  clvalidate run --data-races reduce.sim`,
+		Args: oneArgument("FILE"),
 	}
-	r := &runner{cmd: cmd, source: addSourceFlags(cmd)}
+	r := &runner{cmd: cmd}
 	flags := cmd.Flags()
+	for _, flag := range launch.Flags {
+		flags.Func(flag.Name, flag.Usage, func(value string) error {
+			r.given = append(r.given, launch.Option{Name: flag.Name, Value: value})
+			return nil
+		})
+	}
 	addDeviceFlag(cmd, &r.how)
 	runflags.Add(flags, &r.how)
 	runflags.AddDuration(flags, &r.how.Timeout, "timeout", "give up after this much `TIME`, such as 30s (default 1m for a launch on a device, else none)")
 	flags.BoolVar(&r.how.WarmUp, "time", false, "print the time of the launch alone")
 	flags.Func("trace-shadow", "print the shadow operations of the work-item with the global `ID` X[,Y[,Z]]", r.trace)
+	r.source = addSourceFlags(cmd)
 	reporting := addReportFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		return reporting.print(cmd, func(p *printer) error {
-			err := r.runSim(args[0], p)
-			if fault, located := errors.AsType[*simfile.Error](err); located {
+			runFile := r.runSource
+			if strings.EqualFold(filepath.Ext(args[0]), ".sim") {
+				runFile = r.runSim
+			}
+			err := runFile(args[0], p)
+			if fault, located := errors.AsType[*launch.Error](err); located {
 				p.Add(fault.Diagnostic())
 				return errUnusable
 			}
@@ -77,55 +99,28 @@ func (r *runner) trace(id string) (err error) {
 	return nil
 }
 
-func (r *runner) runSim(path string, p *printer) error {
-	file, sourcePath, err := simfile.Load(path)
-	if _, isPath := errors.AsType[*fs.PathError](err); isPath {
-		return unreadable(path, err)
-	} else if err != nil {
-		return err
-	}
-	in, err := r.source.load(r.cmd, sourcePath)
-	if err != nil {
-		return err
-	}
-	program, diagnostics, err := clvalidate.Sanitize(in.name, in.text, in.options)
-	p.Add(diagnostics...)
-	if program == nil {
-		return err
-	}
-	plan, err := launch.FromSim(file, launch.Tree(program), r.how.MaxMemory)
-	if err != nil {
-		return err
-	}
-	_, err = r.run(plan, program, p)
-	return err
-}
-
-// run runs a plan and reports its findings.
 func (r *runner) run(plan *launch.Plan, program *rewriter.Sanitized, p *printer) (*launch.Report, error) {
-	ctx, stop := interruptible(r.cmd.Context())
-	defer stop()
+	ctx := r.cmd.Context()
 	if r.how.Timeout > 0 && r.how.Device == "" {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, r.how.Timeout)
 		defer cancel()
 	}
-	stderr := r.cmd.ErrOrStderr()
-	bar := newProgressBar(stderr, "work-groups")
+	bar := newProgressBar(r.cmd.ErrOrStderr(), "work-groups")
+	defer bar.clear()
 	if bar.out != nil && r.how.Trace == nil {
 		r.how.Progress = bar.update
 	}
 	report, err := plan.Run(ctx, program, r.how, clearing{bar, p.output})
-	bar.clear()
-	switch {
-	case err != nil && errors.Is(ctx.Err(), context.Canceled):
-		complain(stderr, errors.New("interrupted"))
-		return nil, errInterrupted
-	case err != nil && ctx.Err() != nil:
+	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return nil, fmt.Errorf("the run did not finish within the --timeout of %v", r.how.Timeout)
-	case err != nil:
-		return nil, err
 	}
+	return report, err
+}
+
+// conclude reports the findings and the unmet expectations, or else what the clean run shows.
+func (r *runner) conclude(report *launch.Report, p *printer) {
+	stderr := r.cmd.ErrOrStderr()
 	p.AddFindings(report.Findings...)
 	p.Set("checked", append([]string{}, report.Checked...))
 	p.Set("unchecked", append([]string{}, report.Unchecked...))
@@ -135,14 +130,15 @@ func (r *runner) run(plan *launch.Plan, program *rewriter.Sanitized, p *printer)
 	if len(report.Findings) == 0 {
 		_, _ = fmt.Fprintln(stderr, cleanRunLine(&report.Result, r.how))
 	}
-	return report, nil
-}
-
-// interruptible returns a context that the first Ctrl-C cancels. A second one ends the process.
-func interruptible(parent context.Context) (context.Context, context.CancelFunc) {
-	ctx, stop := signal.NotifyContext(parent, os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop)
-	return ctx, stop
+	for _, mismatch := range report.Mismatches {
+		if mismatch.Line > 0 {
+			p.Add(mismatch.Diagnostic)
+			continue
+		}
+		err := errors.New(strings.Join(append([]string{mismatch.Message}, mismatch.Detail...), "\n  "))
+		complain(stderr, err)
+		p.Fail(err)
+	}
 }
 
 // cleanRunLine says what a run with no findings does and does not show.

@@ -1,0 +1,175 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/clvalidate/clvalidate/internal/atomicfile"
+	"github.com/clvalidate/clvalidate/internal/corpus"
+	"github.com/clvalidate/clvalidate/internal/runflags"
+)
+
+// tester holds the options of one call of the test command.
+type tester struct {
+	cmd           *cobra.Command
+	source        *sourceFlags
+	options       corpus.Options
+	filter        *regexp.Regexp
+	shard, shards int
+	junit         string
+	verbose       bool
+}
+
+func newTestCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "test [flags] DIR...",
+		Short: "Run a corpus of kernels against their stated expectations",
+		Long: `Run a corpus of kernels against their stated expectations.
+
+Each .sim file below DIR is a case, and so is each .cl file that has launch
+comments or that no .sim file names. A case with no launch is only checked.
+A file in place of DIR stands for the cases that use it.
+
+  // flags: --std CL2.0         options for this file
+  // launch: --global 64 ...    a launch, as for run; --expect states its results
+  // expect: RULE               this line gets that finding
+  // expect: error RULE         this line gets that diagnostic; or warning RULE
+  // origin                     a finding's uninitialized value comes from here
+
+X.out holds what X.sim or X.cl must print. An unexpected error or finding fails a
+case, as does a missing one; an unexpected warning does so only with --werror.`,
+		Example: `  clvalidate test kernels/
+  clvalidate test --filter blur --update kernels/
+  clvalidate test --shard 2/4 --junit results.xml --device portable kernels/`,
+		Args: cobra.ArbitraryArgs,
+	}
+	t := &tester{cmd: cmd, shard: 1, shards: 1}
+	flags := cmd.Flags()
+	flags.Func("filter", "run only the cases whose path below DIR matches `REGEXP`", func(text string) (err error) {
+		t.filter, err = regexp.Compile(text)
+		return err
+	})
+	flags.Func("shard", "run only part `I/N` of the cases, with I from 1 to N", t.setShard)
+	runflags.AddDuration(flags, &t.options.Timeout, "timeout", "fail a case after this much `TIME` (default 1m)")
+	flags.BoolVar(&t.options.Update, "update", false, "rewrite .out files and the files that --expect names")
+	flags.StringVar(&t.junit, "junit", "", "write the results to `FILE` as JUnit XML")
+	flags.BoolVar(&t.verbose, "verbose", false, "list the cases that pass too")
+	addDeviceFlag(cmd, &t.options.Run)
+	runflags.Add(flags, &t.options.Run)
+	t.source = addSourceFlags(cmd)
+	t.options.Source = t.source.options
+	var reporting reportFlags
+	addChoice(cmd, &reporting.colour, "color", "`WHEN` to use colour", "auto", "always", "never")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return usageError(cmd, errors.New("no DIR is given"))
+		}
+		cases, err := t.choose(args)
+		if err != nil {
+			return err
+		}
+		t.options.Colour = t.junit == "" && reporting.useColour(cmd.OutOrStdout())
+		return t.run(cases)
+	}
+	return cmd
+}
+
+func (t *tester) setShard(text string) error {
+	part, count, _ := strings.Cut(text, "/")
+	var partErr, countErr error
+	t.shard, partErr = strconv.Atoi(part)
+	t.shards, countErr = strconv.Atoi(count)
+	if partErr != nil || countErr != nil || t.shard < 1 || t.shard > t.shards {
+		return errors.New("give I/N with I from 1 to N, such as 2/4")
+	}
+	return nil
+}
+
+// choose deals the cases out in turn, so that each shard gets some of every folder.
+func (t *tester) choose(roots []string) (chosen []corpus.Case, err error) {
+	var cases []corpus.Case
+	seen := map[string]bool{}
+	for _, root := range roots {
+		found, err := corpus.Find(root)
+		if failure, isPath := errors.AsType[*fs.PathError](err); isPath {
+			return nil, unreadable(failure.Path, err)
+		} else if err != nil {
+			return nil, err
+		}
+		cases = append(cases, slices.DeleteFunc(found, func(c corpus.Case) bool {
+			repeated := seen[c.Path]
+			seen[c.Path] = true
+			return repeated || t.source.excludes(c.Source) || t.filter != nil && !t.filter.MatchString(c.Name)
+		})...)
+	}
+	if len(cases) == 0 {
+		return nil, errors.New("every case is filtered out or excluded")
+	}
+	for i, c := range cases {
+		if i%t.shards == t.shard-1 {
+			chosen = append(chosen, c)
+		}
+	}
+	return chosen, nil
+}
+
+func (t *tester) run(cases []corpus.Case) error {
+	start := time.Now()
+	bar := newProgressBar(t.cmd.ErrOrStderr(), "cases")
+	out := clearing{bar, t.cmd.OutOrStdout()}
+	var results []corpus.Result
+	counts := map[string]int{}
+	for result := range inOrder(cases, func(c corpus.Case) corpus.Result { return c.Run(t.cmd.Context(), t.options) }) {
+		verdict, text := t.describe(result)
+		results, counts[verdict] = append(results, result), counts[verdict]+1
+		if text != "" {
+			if _, err := io.WriteString(out, text); err != nil {
+				return err
+			}
+		}
+		bar.update(uint64(len(results)), uint64(len(cases)))
+	}
+	elapsed := time.Since(start)
+	_, _ = fmt.Fprintf(out, "%d passed, %d failed, %d skipped in %.1fs\n", counts["ok"], counts["FAIL"], counts["skip"], elapsed.Seconds())
+	if t.junit != "" {
+		xml, err := corpus.JUnit(results, elapsed)
+		if err == nil {
+			err = atomicfile.Write(t.junit, xml)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if counts["FAIL"] > 0 {
+		return errFailed
+	}
+	return nil
+}
+
+// describe returns a case's verdict, and what to print about it.
+func (t *tester) describe(result corpus.Result) (verdict, text string) {
+	path := printable(result.Path)
+	switch {
+	case result.Problems != nil:
+		verdict, text = "FAIL", "FAIL "+path+"\n"+result.Text()+"\n"
+	case result.Skipped != "":
+		verdict, text = "skip", "skip "+path+": "+result.Skipped+"\n"
+	case t.verbose:
+		verdict, text = "ok", fmt.Sprintf("ok   %s (%.2fs)\n", path, result.Time.Seconds())
+	default:
+		verdict = "ok"
+	}
+	for _, updated := range result.Updated {
+		text += "updated " + printable(updated) + "\n"
+	}
+	return verdict, text
+}

@@ -1,0 +1,109 @@
+package corpus
+
+import (
+	"cmp"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/clvalidate/clvalidate"
+	"github.com/clvalidate/clvalidate/internal/config"
+	"github.com/clvalidate/clvalidate/internal/launch"
+	"github.com/clvalidate/clvalidate/internal/runflags"
+	"github.com/clvalidate/clvalidate/msanrt"
+)
+
+// ApplyFlags adds what a file's `// flags:` comments say to the caller's options. The file's
+// version and profile win, since it is written in them; the caller's macros and limits do.
+func ApplyFlags(comments []launch.Comment, options *clvalidate.Options, how *msanrt.Options) error {
+	var own clvalidate.Options
+	var ownRun msanrt.Options
+	flags := sourceFlags(&own)
+	runflags.Add(flags, &ownRun)
+	folder := ""
+	for _, comment := range comments {
+		comment, found := comment.Cut("flags:")
+		if !found || !comment.Alone || !strings.HasPrefix(comment.Text, "-") {
+			continue // prose, such as "flags: bit 0 is ..."
+		}
+		words, err := comment.Words()
+		if err != nil {
+			return err
+		}
+		if err := flags.Parse(respell(words)); err != nil {
+			return comment.Errorf("%v", err)
+		}
+		if flags.NArg() > 0 {
+			return comment.Errorf("%q is no flag", flags.Arg(0))
+		}
+		folder = filepath.Dir(comment.At.File)
+	}
+	merge(options, own, folder)
+	if how.Device == "" { // a device has neither
+		how.DataRaces, how.Quick = how.DataRaces || ownRun.DataRaces, how.Quick || ownRun.Quick
+	}
+	how.HaltOnError = how.HaltOnError || ownRun.HaltOnError
+	how.MaxSteps, how.MaxMemory = cmp.Or(how.MaxSteps, ownRun.MaxSteps), cmp.Or(how.MaxMemory, ownRun.MaxMemory)
+	return nil
+}
+
+func sourceFlags(own *clvalidate.Options) *pflag.FlagSet {
+	flags := pflag.NewFlagSet("flags", pflag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.StringArrayVarP(&own.Defines, "define", "D", nil, "")
+	flags.StringArrayVarP(&own.Undefines, "undefine", "U", nil, "")
+	flags.StringArrayVarP(&own.IncludeDirs, "include-dir", "I", nil, "")
+	flags.StringArrayVar(&own.Includes, "include", nil, "")
+	flags.StringVar(&own.Std, "std", "", "")
+	flags.StringVar(&own.Profile, "profile", "", "")
+	flags.Func("build-options", "", func(text string) error { own.BuildOptions += text + " "; return nil })
+	flags.StringSliceVar(&own.Disable, "disable", nil, "")
+	flags.BoolVar(&own.WarningsAsErrors, "werror", false, "")
+	flags.BoolVarP(&own.NoWarnings, "no-warnings", "w", false, "")
+	return flags
+}
+
+// respell turns a C compiler's long options, which have one dash, into ours.
+func respell(words []launch.Word) (args []string) {
+	for i, word := range words {
+		arg := word.Text
+		switch name, _, _ := strings.Cut(arg, "="); {
+		case i > 0 && words[i-1].Text == "--build-options":
+		case name == "-include" || name == "-std":
+			arg = "-" + arg
+		case name == "-cl-std":
+			arg = "--std" + arg[len(name):]
+		case arg == "-Werror":
+			arg = "--werror"
+		case strings.HasPrefix(arg, "-cl-"):
+			arg = "--build-options=" + arg
+		}
+		args = append(args, arg)
+	}
+	return args
+}
+
+func merge(options *clvalidate.Options, own clvalidate.Options, folder string) {
+	overridden := func(macro string) bool {
+		return slices.ContainsFunc(options.Defines, func(given string) bool { return config.MacroName(given) == config.MacroName(macro) })
+	}
+	for _, paths := range [][]string{own.IncludeDirs, own.Includes} {
+		for i, path := range paths {
+			if !filepath.IsAbs(path) {
+				paths[i] = filepath.Join(folder, path)
+			}
+		}
+	}
+	options.Undefines = slices.Concat(slices.DeleteFunc(own.Undefines, overridden), options.Undefines)
+	options.Defines = slices.Concat(slices.DeleteFunc(own.Defines, overridden), options.Defines)
+	options.IncludeDirs = slices.Concat(options.IncludeDirs, own.IncludeDirs)
+	options.Includes = slices.Concat(options.Includes, own.Includes)
+	options.Disable = slices.Concat(options.Disable, own.Disable)
+	options.Std, options.Profile = cmp.Or(own.Std, options.Std), cmp.Or(own.Profile, options.Profile)
+	options.BuildOptions = own.BuildOptions + options.BuildOptions
+	options.WarningsAsErrors = options.WarningsAsErrors || own.WarningsAsErrors
+	options.NoWarnings = options.NoWarnings || own.NoWarnings
+}
