@@ -2,8 +2,9 @@
 // never calls AdaptivePredict, which is slow in ANTLR's Go runtime.
 //
 // The tokens come from the preprocessor, through a stream that tells typedef
-// names from identifiers and marks where an `if` has no `else`. Operators form a
-// flat chain whose precedence the tree builder settles. The builder and the
+// names from identifiers, tells the attributes of a statement (Hint) from those of
+// a declaration, and marks where an `if` has no `else`. Operators form a flat
+// chain whose precedence the tree builder settles. The builder and the
 // checker reject what these rules accept too freely.
 parser grammar OpenCL;
 
@@ -11,7 +12,7 @@ options { superClass = base; }
 
 tokens {
     Identifier, TypeName, Number, Character, Quoted,
-    TypeWord, Modifier, Record, Enum, Typeof, Attribute, StaticAssert, Query, Intrinsic, Extension,
+    TypeWord, Modifier, Record, Enum, Typeof, Attribute, StaticAssert, Query, Intrinsic, Alignas, Hint,
     If, ElseIf, Else, EndIf, Switch, Case, Default, While, Do, For, Goto, Jump, Return,
     Open, Close, OpenBracket, CloseBracket, OpenBrace, CloseBrace,
     Comma, Semicolon, Colon, Question, Dot, Arrow, Ellipsis,
@@ -26,7 +27,7 @@ import "github.com/clvalidate/clvalidate/internal/ast"
 
 external returns [*ast.Decl d]
     : Semicolon
-    | Extension? declaration { $d = $declaration.d }
+    | declaration { $d = $declaration.d }
     ;
 
 declaration returns [*ast.Decl d]
@@ -65,6 +66,7 @@ specifiers returns [*ast.Decl d]
 modifier[*ast.Decl d]
     : Modifier { $d.Words = append($d.Words, word($Modifier)) }
     | attribute { p.AddAttributes($d, $attribute.list) }
+    | Alignas Open argument Close { p.AddAlignment($d, word($Alignas), $argument.e) }
     ;
 
 typeSpecifier[*ast.Decl d]
@@ -83,13 +85,14 @@ members[*ast.Tagged t]
 @init { p.Nest(p.peek()) }
 @after { p.Unnest() }
     : OpenBrace { $t.Defined = true }
-      (Semicolon | Extension? member { $t.Members = append($t.Members, $member.d) })*
+      (Semicolon | member { $t.Members = append($t.Members, $member.d) })*
       CloseBrace
     ;
 
 member returns [*ast.Decl d]
     : staticAssert { $d = $staticAssert.d }
-    | specifiers { $d = $specifiers.d } (memberDeclarator[$d] (Comma memberDeclarator[$d])*)? Semicolon
+    | specifiers { $d = $specifiers.d } (memberDeclarator[$d] (Comma memberDeclarator[$d])*)?
+      { p.endMember() } Semicolon
     ;
 
 memberDeclarator[*ast.Decl d]
@@ -154,7 +157,11 @@ attributes returns [[]ast.Attribute list]
     ;
 
 attribute returns [[]ast.Attribute list]
-    : Attribute Open Open
+    : Attribute attributeList { $list = $attributeList.list }
+    ;
+
+attributeList returns [[]ast.Attribute list]
+    : Open Open
       (item=attributeItem { $list = append($list, $item.a) })?
       (Comma (item=attributeItem { $list = append($list, $item.a) })?)*
       Close Close
@@ -217,6 +224,7 @@ statement returns [*ast.Stmt s] locals [[]*ast.Stmt labels]
         )
       | Semicolon { $s = p.NewStmt(ast.Empty, word($Semicolon)) }
       | block { $s = $block.s }
+      | Hint attributeList { p.AddHints($attributeList.list) } statement { $s = $statement.s }
       | ifStatement { $s = $ifStatement.s }
       | loop { $s = $loop.s }
       | Switch Open expression Close statement { $s = p.Control(ast.Switch, word($Switch), $expression.e, $statement.s) }
@@ -287,7 +295,6 @@ unary returns [*ast.Expr e]
 // What else a unary expression can be, when it starts with neither a leaf nor a parenthesis.
 operation returns [*ast.Expr e]
     : op=(Star | PrefixOrInfix | Prefix | Step) unary { $e = p.Prefix(token($op), $unary.e) }
-    | Extension unary { $e = $unary.e }
     | Query queried { $e = p.Query(word($Query), $queried.e) }
     | ( { $e = p.Leaf(ast.String, p.peek()) } (Quoted { $e.Args = append($e.Args, p.Leaf(ast.String, token($Quoted))) })+
       | Intrinsic Open arguments Close { $e = p.Leaf(ast.Intrinsic, token($Intrinsic)) } { $e.Args = $arguments.list }

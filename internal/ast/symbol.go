@@ -76,6 +76,8 @@ type Initializer struct {
 type Function struct {
 	Kernel       bool
 	Overloadable bool
+	// Internal says that the function is declared static.
+	Internal bool
 	// Overload is the previous function of the same name.
 	Overload *Symbol
 	Params   []*Symbol

@@ -51,14 +51,7 @@ func Eval(e *ast.Expr) (Value, bool) {
 	case ast.Cast:
 		return cast(e)
 	case ast.Conditional:
-		condition, ok := number(e.X)
-		switch {
-		case !ok || e.X.Type.Kind == types.Vector || e.Args[0] == nil:
-			return Value{}, false
-		case IsTrue(condition.Lanes[0], e.X.Type.Kind):
-			return Eval(e.Args[0])
-		}
-		return Eval(e.Args[1])
+		return conditional(e)
 	case ast.VectorOf:
 		var whole Value
 		for _, part := range e.Args {
@@ -76,6 +69,32 @@ func Eval(e *ast.Expr) (Value, bool) {
 		return ofTwoOperands(e)
 	}
 	return Value{}, false
+}
+
+func conditional(e *ast.Expr) (Value, bool) {
+	condition, ok := Eval(e.X)
+	switch {
+	case !ok || e.X.Type.Kind == types.Vector:
+		return Value{}, false
+	case condition.Base == nil && !IsTrue(condition.Lanes[0], e.X.Type.Kind):
+		return Eval(e.Args[1])
+	case e.Args[0] == nil:
+		return cast(e)
+	}
+	return Eval(e.Args[0])
+}
+
+// ofTwoPointers subtracts or compares pointers into one object.
+func ofTwoPointers(e *ast.Expr, x Value) (Value, bool) {
+	y, ok := Eval(e.Y)
+	if !ok || x.Base != y.Base {
+		return Value{}, false
+	}
+	bits, _ := Binary(e.Op, types.Long, x.Lanes[0], y.Lanes[0])
+	if e.Op == ast.Sub {
+		bits, ok = Binary(ast.Div, types.Long, bits, uint64(e.X.Type.Elem.Size()))
+	}
+	return scalar(bits), ok
 }
 
 func ofOneOperand(e *ast.Expr) (Value, bool) {
@@ -112,6 +131,9 @@ func ofTwoOperands(e *ast.Expr) (Value, bool) {
 	kind, logical := e.X.Type.Scalar(), e.Op == ast.LogicalAnd || e.Op == ast.LogicalOr
 	if logical && len(x.Lanes) == 1 && x.Base == nil && IsTrue(x.Lanes[0], kind) == (e.Op == ast.LogicalOr) {
 		return scalar(truth(e.Op == ast.LogicalOr)), true
+	}
+	if !logical && e.Y.Type.Kind == types.Pointer {
+		return ofTwoPointers(e, x)
 	}
 	y, ok := number(e.Y)
 	switch {

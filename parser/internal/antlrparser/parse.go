@@ -35,7 +35,7 @@ func Parse(tokens *preprocess.Preprocessor, language *dialect.Dialect, log *sour
 	if language.Version >= dialect.CL20 {
 		builder.Predeclared = append(builder.Predeclared, types.PredeclaredAtomics())
 	}
-	input := &stream{source: tokens, builder: builder, version: language.Version}
+	input := &stream{source: tokens, log: log, builder: builder, version: language.Version}
 	p := NewOpenCL(antlrStream{stream: input})
 	p.Builder, p.stream, p.BuildParseTrees = builder, input, false
 	p.SetErrorHandler(&failFast{DefaultErrorStrategy: antlr.NewDefaultErrorStrategy(), parser: p})

@@ -2,11 +2,13 @@ package antlrparser
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/antlr4-go/antlr/v4"
 
 	"github.com/clvalidate/clvalidate/internal/ast"
 	"github.com/clvalidate/clvalidate/internal/dialect"
+	"github.com/clvalidate/clvalidate/internal/source"
 	"github.com/clvalidate/clvalidate/parser/internal/preprocess"
 	"github.com/clvalidate/clvalidate/parser/internal/tree"
 )
@@ -26,6 +28,7 @@ func (l *lexeme) GetTokenType() int { return l.kind }
 // stream buffers the tokens of the declaration being parsed.
 type stream struct {
 	source  *preprocess.Preprocessor
+	log     *source.Log
 	builder *tree.Builder
 	version dialect.Version
 	buffer  []*lexeme
@@ -33,6 +36,8 @@ type stream struct {
 	next    int
 	// current is the next token once it has been classified.
 	current *lexeme
+	// needsLoop is the pragma just read, if only a loop can follow it.
+	needsLoop string
 }
 
 // antlrStream is the part of antlr.TokenStream that an LL(1) parser uses.
@@ -52,7 +57,7 @@ func (s antlrStream) LT(k int) antlr.Token {
 }
 
 func (s antlrStream) Consume() {
-	if s.stream.kind() != OpenCLEndIf {
+	if s.stream.kind(); s.stream.current != endIfToken && s.stream.current != endMemberToken {
 		s.stream.next++
 	}
 	s.stream.current = nil
@@ -63,6 +68,12 @@ func (s *stream) at(ahead int) *lexeme {
 		t := s.source.Next()
 		if t.Kind == preprocess.Pragma {
 			s.builder.AddPragma(ast.Word{Text: t.Text, Pos: t.Pos})
+			if name := t.Text[:strings.IndexAny(t.Text+" ", " (")]; name == "unroll" || name == "nounroll" {
+				s.needsLoop = name
+			}
+			continue
+		}
+		if t.Text == "__extension__" { // it only quiets a compiler's pedantry
 			continue
 		}
 		if len(s.spare) == 0 {
@@ -76,6 +87,10 @@ func (s *stream) at(ahead int) *lexeme {
 		l.Token = t
 		l.kind = classify(&l.Token, s.version)
 		s.buffer = append(s.buffer, l)
+		if s.needsLoop != "" && !startsLoop(l) && l.kind != OpenCLAttribute && !s.log.Invalid() {
+			s.log.Errorf(l.Pos, "syntax", "expected a loop after '#pragma %s'", s.needsLoop)
+		}
+		s.needsLoop = ""
 	}
 	return s.buffer[s.next+ahead]
 }
@@ -97,13 +112,48 @@ func (s *stream) kind() int {
 			if s.at(1).kind == OpenCLIf {
 				l.kind = OpenCLElseIf
 			}
+		case OpenCLAttribute:
+			if s.atStatementAttribute() {
+				l.kind = OpenCLHint
+			}
 		}
 		s.current = l
 	}
 	return s.current.kind
 }
 
-var endIfToken = &lexeme{kind: OpenCLEndIf}
+func startsLoop(l *lexeme) bool {
+	return l.kind == OpenCLFor || l.kind == OpenCLWhile || l.kind == OpenCLDo
+}
+
+// atStatementAttribute reports whether the next attribute belongs to a loop or an empty statement.
+func (s *stream) atStatementAttribute() bool {
+	const longest = 64
+	end := 2
+	for depth := 1; depth > 0 && end < longest; end++ {
+		switch s.at(end).kind {
+		case OpenCLOpen:
+			depth++
+		case OpenCLClose:
+			depth--
+		}
+	}
+	return startsLoop(s.at(end)) || s.at(end).kind == OpenCLSemicolon &&
+		(strings.Trim(s.at(3).Text, "_") == "fallthrough" || s.next > 0 && s.buffer[s.next-1].kind == OpenCLColon)
+}
+
+// These tokens are not in the source.
+var (
+	endIfToken     = &lexeme{kind: OpenCLEndIf}
+	endMemberToken = &lexeme{kind: OpenCLSemicolon}
+)
+
+// endMember supplies the semicolon that compilers let a struct's last member go without.
+func (s *stream) endMember() {
+	if s.kind() == OpenCLCloseBrace {
+		s.current = endMemberToken
+	}
+}
 
 func (s *stream) endIf() {
 	s.current = nil

@@ -34,6 +34,7 @@ type Builder struct {
 	slab    []ast.Expr
 	pragmas []*ast.Stmt
 	unroll  string
+	hints   []ast.Attribute
 }
 
 // Fail abandons the current declaration.

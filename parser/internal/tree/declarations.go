@@ -98,6 +98,14 @@ func (b *Builder) AddAttributes(d *ast.Decl, list []ast.Attribute) {
 	}
 }
 
+// AddAlignment adds an _Alignas, as the attribute that says the same.
+func (b *Builder) AddAlignment(d *ast.Decl, keyword ast.Word, operand *ast.Expr) {
+	if operand.Op == ast.Query && operand.Text == "" {
+		operand.Text = "_Alignof"
+	}
+	d.Attributes = append(d.Attributes, ast.Attribute{Word: ast.Word{Text: "aligned", Pos: keyword.Pos}, Args: []*ast.Expr{operand}})
+}
+
 // Attributed adds attributes to a declarator, and returns it.
 func (b *Builder) Attributed(n *ast.Declarator, list []ast.Attribute) *ast.Declarator {
 	n.Attributes = append(n.Attributes, list...)

@@ -62,14 +62,33 @@ func (b *Builder) Sequence(before []*ast.Stmt, s *ast.Stmt) *ast.Stmt {
 // NewLoop starts a loop, which takes the unroll pragma before it.
 func (b *Builder) NewLoop(keyword ast.Word) *ast.Stmt {
 	loop := &ast.Stmt{Kind: ast.For, Pos: keyword.Pos, Text: b.unroll}
-	b.unroll = ""
+	if b.hints != nil {
+		loop.Decl = &ast.Decl{Specifiers: ast.Specifiers{Attributes: b.hints}}
+	}
+	b.unroll, b.hints = "", nil
 	return loop
+}
+
+// AddHints notes the attributes of a statement. Only that of a loop has a meaning.
+func (b *Builder) AddHints(list []ast.Attribute) {
+	for _, attribute := range list {
+		if attribute.Text == "opencl_unroll_hint" {
+			b.hints = append(b.hints, attribute)
+		}
+	}
 }
 
 // For gives a for loop the scope of its first clause.
 func (b *Builder) For(first, loop *ast.Stmt) *ast.Stmt {
 	if first == nil {
 		return loop
+	}
+	if first.Kind == ast.Declaration {
+		for _, w := range first.Decl.Words {
+			if w.Text == "typedef" || w.Text == "static" || w.Text == "extern" {
+				Fail(w.Pos, "syntax", "'%s' cannot stand in the first clause of a for loop", w.Text)
+			}
+		}
 	}
 	return &ast.Stmt{Kind: ast.Block, Pos: loop.Pos, List: []*ast.Stmt{first, loop}, Text: "for"}
 }

@@ -35,7 +35,14 @@ func (c *checker) modifiable(at, e *ast.Expr) *ast.Expr {
 }
 
 func repeatsLane(e *ast.Expr) bool {
-	return e.Op == ast.Swizzle && len(slices.Compact(slices.Sorted(slices.Values(e.Lanes())))) < len(e.Lanes())
+	for ; e.Op == ast.Swizzle || e.Op == ast.Index && e.X.Type.Kind == types.Vector; e = e.X {
+		for i, lane := range e.Lanes() {
+			if slices.Contains(e.Lanes()[:i], lane) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (c *checker) assignment(e *ast.Expr) *ast.Expr {
@@ -45,6 +52,9 @@ func (c *checker) assignment(e *ast.Expr) *ast.Expr {
 	}
 	if e.With != ast.Bad {
 		return c.compound(e)
+	}
+	if e.X.Type.Kind == types.Event && e.Y.Type.Kind != types.Event {
+		return c.bad(e.Y.Pos, "type", "only another event can be assigned to an event; zero can only initialize one")
 	}
 	e.Y, e.Type = c.assignable(e.Y, e.X.Type, "the assigned value"), e.X.Type.Unqualified()
 	return e

@@ -3,6 +3,7 @@ package check
 import (
 	"math/bits"
 	"slices"
+	"strconv"
 
 	"github.com/clvalidate/clvalidate/internal/ast"
 	"github.com/clvalidate/clvalidate/internal/constant"
@@ -12,6 +13,7 @@ import (
 const (
 	largestAlignment = 128 // that of long16, which a bare `aligned` asks for
 	maxAlignment     = 1 << 16
+	maxUnrollCount   = 9999
 )
 
 // attributes holds those that change a program's meaning. Others are ignored, as compilers do.
@@ -90,6 +92,17 @@ func (c *checker) alignment(attribute ast.Attribute) int64 {
 		return int64(values[0])
 	}
 	return 0
+}
+
+// unrollHint returns the pragma that says the same as a loop's attribute.
+func (c *checker) unrollHint(attribute ast.Attribute) string {
+	if len(attribute.Args) == 0 {
+		return "unroll"
+	}
+	if count := c.positiveArguments(attribute, 1); count != nil && count[0] <= maxUnrollCount {
+		return "unroll " + strconv.FormatUint(count[0], 10)
+	}
+	return ""
 }
 
 func (c *checker) vectorAttribute(base *types.Type, a attributes) *types.Type {

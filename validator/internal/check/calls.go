@@ -20,6 +20,12 @@ func (c *checker) builtinNamed(name string) *builtin.Func {
 	return nil
 }
 
+// declaresFunction leaves out the built-ins that compilers have as macros, or not at all.
+func (c *checker) declaresFunction(name string) bool {
+	f := c.builtinNamed(name)
+	return f != nil && f.Class != builtin.Reinterpret && f.Class != builtin.Poison
+}
+
 func arguments(count int) string {
 	if count == 1 {
 		return "1 argument"
@@ -38,6 +44,9 @@ func (c *checker) call(e *ast.Expr) *ast.Expr {
 	}
 	function := c.builtinNamed(callee.Text)
 	if symbol == nil && function == nil {
+		if aliased := c.compilerBuiltin(e); aliased != nil {
+			return aliased
+		}
 		return c.unknownFunction(callee)
 	}
 	for i, arg := range e.Args {
@@ -120,6 +129,7 @@ func finishBuiltin(e *ast.Expr, overload *builtin.Overload) *ast.Expr {
 
 var enqueueFunctions = []string{
 	"enqueue_kernel", "enqueue_marker", "get_default_queue", "ndrange_1D", "ndrange_2D", "ndrange_3D", "create_user_event",
+	"retain_event", "release_event", "is_valid_event", "set_user_event_status", "capture_event_profiling_info",
 	"get_kernel_work_group_size", "get_kernel_preferred_work_group_size_multiple",
 }
 

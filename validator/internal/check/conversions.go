@@ -146,10 +146,10 @@ func (c *checker) explicit(e, x *ast.Expr, to *types.Type) *ast.Expr {
 	case from.Kind == types.Invalid || to.Kind == types.Invalid:
 		return reported(e.Pos)
 	case to.Kind == types.Void:
-	case to.Kind == types.Event && c.converts(x, to):
+	case to.Kind == types.Event && from.Kind != types.Event && c.converts(x, to):
 	case from.IsOpaque() || to.IsOpaque():
 		if types.Same(from, to) {
-			return x
+			return c.bad(e.Pos, "type", "'%v' cannot be cast, even to its own type", to)
 		}
 		return c.bad(e.Pos, "cast-opaque", "a cast from '%v' to '%v' would reach the bits of an opaque value", from.Unqualified(), to)
 	case to.Kind == types.Pointer && c.isNull(x):
@@ -159,6 +159,10 @@ func (c *checker) explicit(e, x *ast.Expr, to *types.Type) *ast.Expr {
 	case bothPointers && !c.keepsOpaque(e.Pos, from, to):
 		return reported(e.Pos)
 	case from.Kind == types.Pointer && to.Kind.IsInteger(), from.Kind.IsInteger() && to.Kind == types.Pointer:
+	case memberOfType(to, from) != "":
+		member := &ast.Expr{Op: ast.Dot, Pos: e.Pos, Text: memberOfType(to, from)}
+		item := &ast.Expr{Op: ast.Designated, Pos: e.Pos, Args: []*ast.Expr{member}, X: x}
+		return c.compoundLiteral(to, &ast.Expr{Op: ast.Braces, Pos: e.Pos, Args: []*ast.Expr{item}}, e.Pos)
 	case !c.converts(x, to) || to.Kind == types.Array || to.Kind == types.Atomic:
 		entry := c.log.Errorf(e.Pos, "type", "'%v' cannot be cast to '%v'", from.Unqualified(), to)
 		if from.Kind == types.Vector && to.Kind == types.Vector {
@@ -170,6 +174,18 @@ func (c *checker) explicit(e, x *ast.Expr, to *types.Type) *ast.Expr {
 	}
 	e.Op, e.X, e.Type = ast.Cast, x, to
 	return fold(e)
+}
+
+// memberOfType names the member that a cast of a value of type t to a union initializes, if there is one.
+func memberOfType(union, t *types.Type) string {
+	if union.Kind == types.Struct && union.Record.Union {
+		for _, field := range union.Record.Fields {
+			if types.Same(field.Type, t) {
+				return field.Name
+			}
+		}
+	}
+	return ""
 }
 
 // vectorLiteral checks (T)(a, b, ...) and any suffixes, which apply to the whole

@@ -51,6 +51,8 @@ func (c *checker) bindNew(symbol *ast.Symbol) {
 		c.redefinition(symbol, earlier)
 	} else if c.names.depth() == 0 && symbol.Kind != ast.TypedefSymbol && c.predeclared(symbol.Name) != nil {
 		c.log.Errorf(symbol.Pos, "redefinition", "'%s' is a built-in type", symbol.Name)
+	} else if c.names.depth() == 0 && symbol.Kind == ast.VariableSymbol && c.declaresFunction(symbol.Name) {
+		c.log.Errorf(symbol.Pos, "redefinition", "'%s' is a built-in function, and can be hidden only inside a function", symbol.Name)
 	}
 	c.names.bind(symbol.Name, symbol)
 }

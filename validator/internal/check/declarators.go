@@ -105,7 +105,7 @@ func (c *checker) functionType(result *types.Type, part *ast.Part, name string) 
 	for _, d := range part.Params {
 		param := c.parameter(d)
 		if param.Type.Kind == types.Void {
-			if len(part.Params) == 1 && param.Name == "" {
+			if len(part.Params) == 1 && param.Name == "" && param.Type.Qualifiers == 0 {
 				break
 			}
 			param.Type = c.badType(param.Pos, "type", "a parameter cannot be void")

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 
@@ -47,7 +48,9 @@ func (c *checker) expr(e *ast.Expr) *ast.Expr {
 		return c.conditional(e)
 	case ast.Comma:
 		for i, arg := range e.Args {
-			e.Args[i] = c.value(arg)
+			if e.Args[i] = c.value(arg); e.Args[i].Type.Kind == types.Image || e.Args[i].Type.Kind == types.Sampler {
+				return c.bad(arg.Pos, "restriction", "an image or sampler can only be passed to a function")
+			}
 		}
 		e.Type = e.Args[len(e.Args)-1].Type.Unqualified()
 		return e
@@ -167,7 +170,7 @@ func (c *checker) query(e *ast.Expr) *ast.Expr {
 	switch {
 	case t.Kind == types.Invalid:
 		return reported(e.Pos)
-	case e.Text == "vec_step" && (t.IsNumeric() || t.Kind == types.Pointer):
+	case e.Text == "vec_step" && t.IsNumeric():
 		return integer(intType, uint64(t.Size())/uint64(t.Scalar().Size()), e.Pos)
 	case e.Text == "vec_step" || !t.IsComplete():
 		return c.bad(e.Pos, "type", "'%s' cannot be applied to '%v'", e.Text, t)
@@ -181,9 +184,22 @@ func (c *checker) query(e *ast.Expr) *ast.Expr {
 
 func (c *checker) intrinsic(e *ast.Expr) *ast.Expr {
 	isType := func(i int) bool { return e.Args[i].Op == ast.Query && e.Args[i].Text == "" }
+	count := cmp.Or(map[string]int{"__builtin_constant_p": 1, "__builtin_choose_expr": 3}[e.Text], 2)
 	switch {
-	case len(e.Args) != 2:
-		return c.bad(e.Pos, "argument-count", "'%s' takes 2 arguments, not %d", e.Text, len(e.Args))
+	case len(e.Args) != count:
+		return c.bad(e.Pos, "argument-count", "'%s' takes %s, not %d", e.Text, arguments(count), len(e.Args))
+	case e.Text == "__builtin_constant_p":
+		if v, known := constant.Eval(c.value(e.Args[0])); known && v.Base == nil {
+			return integer(intType, 1, e.Pos)
+		}
+		return integer(intType, 0, e.Pos)
+	case e.Text == "__builtin_choose_expr":
+		choice, _ := c.integerConstant(c.value(e.Args[0]), "the condition of __builtin_choose_expr")
+		first, second := c.expr(e.Args[1]), c.expr(e.Args[2])
+		if choice != 0 {
+			return first
+		}
+		return second
 	case e.Text == "__builtin_astype" && isType(1):
 		return c.reinterpret(e, c.value(e.Args[0]), c.queried(e.Args[1]))
 	case e.Text == "__builtin_convertvector" && isType(1):

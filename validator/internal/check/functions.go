@@ -23,7 +23,12 @@ func (c *checker) declareFunction(s specified, name ast.Word, what declared, blo
 	if c.redeclaresBuiltin(f) && block == nil {
 		return
 	}
-	f = c.mergeFunction(f, block != nil)
+	declaration := f
+	if f = c.mergeFunction(f, block != nil); f == declaration {
+		f.Internal = s.storage.Text == "static"
+	} else if s.storage.Text == "static" && !f.Internal {
+		c.log.Errorf(name.Pos, "redefinition", "'%s' is static here, but not where it is first declared", f.Name).Notef(f.Pos, "that is here")
+	}
 	f.Kernel = f.Kernel || s.kernel
 	if what.kernelOnly != nil && !f.Kernel {
 		c.log.Errorf(what.kernelOnly.Pos, "restriction", "only a kernel can have the attribute '%s'", what.kernelOnly.Text)

@@ -43,7 +43,8 @@ func (c *checker) integerLiteral(e *ast.Expr, text string) *ast.Expr {
 	if long == suffix {
 		long = strings.TrimPrefix(suffix, "u")
 	}
-	if err != nil || strings.HasPrefix(text, "0o") || long != "" && long != "l" && long != "ll" {
+	mixedCase := long == "ll" && !strings.Contains(e.Text, "ll") && !strings.Contains(e.Text, "LL")
+	if err != nil || strings.HasPrefix(text, "0o") || long != "" && long != "l" && long != "ll" || mixedCase {
 		return c.bad(e.Pos, "syntax", "'%s' is not a number", e.Text)
 	}
 	unsigned, decimal := long != suffix, text[0] != '0'

@@ -178,11 +178,12 @@ func (c *checker) conditional(e *ast.Expr) *ast.Expr {
 		e.Type = selectedType(test, x, y)
 	case x.IsNumeric() && y.IsNumeric():
 		e.Type = commonNumeric(x, y)
+	case x.Kind == types.Vector || y.Kind == types.Vector:
 	case x.Kind == types.Void || y.Kind == types.Void:
 		e.Type = voidType
 	case x.Kind == types.Pointer || y.Kind == types.Pointer:
 		e.Type = c.commonPointer(e, yes, no)
-	case types.Same(x, y) && (x.Kind == types.Struct || x.Kind == types.Event):
+	case types.Same(x, y) && x.Kind == types.Struct:
 		e.Type = x.Unqualified()
 	}
 	switch {

@@ -30,6 +30,10 @@ func (f *candidate) String() string {
 	return f.symbol.Type.Declare(f.symbol.Name, (*types.Type).BaseName)
 }
 
+func (f *candidate) takesGeneric() bool {
+	return slices.ContainsFunc(f.params, func(t *types.Type) bool { return t.Kind == types.Pointer && t.Elem.Space == types.Generic })
+}
+
 // rank orders the ways in which an argument can reach a parameter, best first.
 type rank uint8
 
@@ -133,6 +137,11 @@ func (c *checker) resolve(e *ast.Expr, symbol *ast.Symbol, function *builtin.Fun
 		}
 		if !slices.Contains(f.ranks, impossible) && !slices.ContainsFunc(best, func(b *candidate) bool { return b.beats(f) }) {
 			best = append(slices.DeleteFunc(best, f.beats), f)
+		}
+	}
+	if len(best) > 1 { // compilers have either the overloads for named address spaces or the generic one
+		if named := slices.DeleteFunc(slices.Clone(best), (*candidate).takesGeneric); len(named) == 1 && named[0].builtin != nil {
+			best = named
 		}
 	}
 	switch len(best) {

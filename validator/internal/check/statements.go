@@ -111,6 +111,9 @@ func (c *checker) condition(e *ast.Expr) *ast.Expr {
 func (c *checker) loop(s *ast.Stmt) {
 	outer := c.targets
 	c.targets = targets{}
+	if s.Decl != nil {
+		s.Text, s.Decl = c.unrollHint(s.Decl.Attributes[0]), nil
+	}
 	if s.X != nil {
 		s.X = c.condition(s.X)
 	}
