@@ -251,7 +251,7 @@ ifStatement returns [*ast.Stmt s] locals [*ast.Stmt last, int links]
     ;
 
 loop returns [*ast.Stmt s] locals [*ast.Stmt first]
-@init { $s = p.NewLoop(word(p.peek())) }
+@init { $s = p.NewLoop(word(p.at(0))) }
     : While Open expression Close statement { $s.Kind, $s.X, $s.Body = ast.While, $expression.e, $statement.s }
     | Do statement While Open expression Close Semicolon { $s.Kind, $s.X, $s.Body = ast.Do, $expression.e, $statement.s }
     | For Open { p.PushScope() }

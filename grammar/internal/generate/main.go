@@ -15,8 +15,17 @@ import (
 
 const antlrVersion = "4.13.2"
 
-// ANTLR ends each rule with an unreachable goto that keeps its label in use; go vet rejects that.
-var unreachableGoto = regexp.MustCompile(`(?s)\nerrorExit:\n(.*?)\tgoto errorExit // Trick[^\n]*\n`)
+// edits are made to what ANTLR writes, in order.
+var edits = []struct{ pattern, replacement string }{
+	// Each rule ends with an unreachable goto that keeps its label in use; go vet rejects that.
+	{`(?s)\nerrorExit:\n(.*?)\tgoto errorExit // Trick[^\n]*\n`, "\n\tgoto errorExit\nerrorExit:\n$1"},
+	// These calls serve only ANTLR's own recovery.
+	{`\s*p\.GetErrorHandler\(\)\.Sync\(p\)\s*if p\.HasError\(\) \{\s*goto errorExit\s*\}`, ""},
+	{`\s*p\.GetErrorHandler\(\)\.ReportMatch\(p\)`, ""},
+	// The stream is called directly, and contexts are recycled.
+	{`p\.GetTokenStream\(\)\.LA\(1\)`, "p.kind()"},
+	{`(?s)(invokingState int[^\n]*\{\s*var p = )new\((\w+)\)(.*?p\.RuleIndex = (\w+))`, "${1}newContext[$2](parser, $4)$3"},
+}
 
 func main() {
 	if err := generate(os.Args[1], os.Args[2]); err != nil {
@@ -48,7 +57,14 @@ func generate(grammar, output string) error {
 	if bytes.Contains(code, []byte("AdaptivePredict")) {
 		return errors.New("the grammar has a choice that one token does not decide")
 	}
-	code, err = format.Source(unreachableGoto.ReplaceAll(code, []byte("\n\tgoto errorExit\nerrorExit:\n$1")))
+	for _, edit := range edits {
+		pattern := regexp.MustCompile(edit.pattern)
+		if !pattern.Match(code) {
+			return fmt.Errorf("nothing that ANTLR wrote matches %s", edit.pattern)
+		}
+		code = pattern.ReplaceAll(code, []byte(edit.replacement))
+	}
+	code, err = format.Source(code)
 	if err != nil {
 		return err
 	}

@@ -12,15 +12,11 @@ import (
 	"github.com/clvalidate/clvalidate/parser/internal/tree"
 )
 
-// failFast abandons a declaration at its first fault. It skips ANTLR's checks
-// before each loop, which are slow and only serve its own recovery.
+// failFast abandons a declaration at its first fault.
 type failFast struct {
 	*antlr.DefaultErrorStrategy
 	parser *OpenCL
 }
-
-func (*failFast) Sync(antlr.Parser)        {}
-func (*failFast) ReportMatch(antlr.Parser) {}
 
 func (f *failFast) ReportError(antlr.Parser, antlr.RecognitionException) { f.parser.fail() }
 
@@ -34,6 +30,7 @@ const unknownType = "unknown type name '%s'"
 func (p *OpenCL) fail() {
 	found, previous := p.at(0), p.buffer[max(p.next-1, 0)]
 	p.failUnsupported(found, previous)
+	p.Interpreter = NewOpenCL(p.GetTokenStream()).Interpreter
 	expected := p.GetExpectedTokens()
 	expects := func(kind int) bool {
 		return slices.ContainsFunc(expected.GetIntervals(), func(i antlr.Interval) bool { return i.Contains(kind) })

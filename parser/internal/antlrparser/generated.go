@@ -621,7 +621,7 @@ func InitEmptyExternalContext(p *ExternalContext) {
 func (*ExternalContext) IsExternalContext() {}
 
 func NewExternalContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *ExternalContext {
-	var p = new(ExternalContext)
+	var p = newContext[ExternalContext](parser, OpenCLRULE_external)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -673,12 +673,8 @@ func (p *OpenCL) External() (localctx IExternalContext) {
 	localctx = NewExternalContext(p, p.GetParserRuleContext(), p.GetState())
 	p.EnterRule(localctx, 0, OpenCLRULE_external)
 	p.SetState(90)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
 
-	switch p.GetTokenStream().LA(1) {
+	switch p.kind() {
 	case OpenCLSemicolon:
 		p.EnterOuterAlt(localctx, 1)
 		{
@@ -813,7 +809,7 @@ func InitEmptyDeclarationContext(p *DeclarationContext) {
 func (*DeclarationContext) IsDeclarationContext() {}
 
 func NewDeclarationContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *DeclarationContext {
-	var p = new(DeclarationContext)
+	var p = newContext[DeclarationContext](parser, OpenCLRULE_declaration)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -1050,12 +1046,8 @@ func (p *OpenCL) Declaration() (localctx IDeclarationContext) {
 	var _la int
 
 	p.SetState(122)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
 
-	switch p.GetTokenStream().LA(1) {
+	switch p.kind() {
 	case OpenCLStaticAssert:
 		p.EnterOuterAlt(localctx, 1)
 		{
@@ -1078,12 +1070,8 @@ func (p *OpenCL) Declaration() (localctx IDeclarationContext) {
 		}
 		localctx.(*DeclarationContext).d = localctx.(*DeclarationContext).Get_specifiers().GetD()
 		p.SetState(120)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
 
-		switch p.GetTokenStream().LA(1) {
+		switch p.kind() {
 		case OpenCLSemicolon:
 			{
 				p.SetState(97)
@@ -1105,12 +1093,8 @@ func (p *OpenCL) Declaration() (localctx IDeclarationContext) {
 			}
 			p.Declare(localctx.(*DeclarationContext).d, localctx.(*DeclarationContext).GetFirst().GetN())
 			p.SetState(118)
-			p.GetErrorHandler().Sync(p)
-			if p.HasError() {
-				goto errorExit
-			}
 
-			switch p.GetTokenStream().LA(1) {
+			switch p.kind() {
 			case OpenCLOpenBrace:
 				p.EnterFunction(localctx.(*DeclarationContext).d)
 				{
@@ -1128,11 +1112,7 @@ func (p *OpenCL) Declaration() (localctx IDeclarationContext) {
 					p.InitialValue(localctx.(*DeclarationContext).GetFirst().GetN())
 				}
 				p.SetState(113)
-				p.GetErrorHandler().Sync(p)
-				if p.HasError() {
-					goto errorExit
-				}
-				_la = p.GetTokenStream().LA(1)
+				_la = p.kind()
 
 				for _la == OpenCLComma {
 					{
@@ -1164,11 +1144,7 @@ func (p *OpenCL) Declaration() (localctx IDeclarationContext) {
 					}
 
 					p.SetState(115)
-					p.GetErrorHandler().Sync(p)
-					if p.HasError() {
-						goto errorExit
-					}
-					_la = p.GetTokenStream().LA(1)
+					_la = p.kind()
 				}
 				{
 					p.SetState(116)
@@ -1256,7 +1232,7 @@ func InitEmptyInitialValueContext(p *InitialValueContext) {
 func (*InitialValueContext) IsInitialValueContext() {}
 
 func NewInitialValueContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int, n *ast.Declarator) *InitialValueContext {
-	var p = new(InitialValueContext)
+	var p = newContext[InitialValueContext](parser, OpenCLRULE_initialValue)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -1313,11 +1289,7 @@ func (p *OpenCL) InitialValue(n *ast.Declarator) (localctx IInitialValueContext)
 
 	p.EnterOuterAlt(localctx, 1)
 	p.SetState(128)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.kind()
 
 	if _la == OpenCLEquals {
 		{
@@ -1413,7 +1385,7 @@ func InitEmptyStaticAssertContext(p *StaticAssertContext) {
 func (*StaticAssertContext) IsStaticAssertContext() {}
 
 func NewStaticAssertContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *StaticAssertContext {
-	var p = new(StaticAssertContext)
+	var p = newContext[StaticAssertContext](parser, OpenCLRULE_staticAssert)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -1537,11 +1509,7 @@ func (p *OpenCL) StaticAssert() (localctx IStaticAssertContext) {
 	}
 	localctx.(*StaticAssertContext).d = &ast.Decl{Assert: localctx.(*StaticAssertContext).GetCondition().GetE()}
 	p.SetState(138)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.kind()
 
 	if _la == OpenCLComma {
 		{
@@ -1644,7 +1612,7 @@ func InitEmptySpecifiersContext(p *SpecifiersContext) {
 func (*SpecifiersContext) IsSpecifiersContext() {}
 
 func NewSpecifiersContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *SpecifiersContext {
-	var p = new(SpecifiersContext)
+	var p = newContext[SpecifiersContext](parser, OpenCLRULE_specifiers)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -1766,11 +1734,7 @@ func (p *OpenCL) Specifiers() (localctx ISpecifiersContext) {
 
 	p.EnterOuterAlt(localctx, 1)
 	p.SetState(146)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.kind()
 
 	for (int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&34944) != 0 {
 		{
@@ -1779,19 +1743,11 @@ func (p *OpenCL) Specifiers() (localctx ISpecifiersContext) {
 		}
 
 		p.SetState(148)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.kind()
 	}
 	p.SetState(165)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
 
-	switch p.GetTokenStream().LA(1) {
+	switch p.kind() {
 	case OpenCLTypeName:
 		{
 			p.SetState(149)
@@ -1806,11 +1762,7 @@ func (p *OpenCL) Specifiers() (localctx ISpecifiersContext) {
 		}
 		localctx.(*SpecifiersContext).d.Typedef = word(localctx.(*SpecifiersContext).Get_TypeName())
 		p.SetState(154)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.kind()
 
 		for (int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&34944) != 0 {
 			{
@@ -1819,11 +1771,7 @@ func (p *OpenCL) Specifiers() (localctx ISpecifiersContext) {
 			}
 
 			p.SetState(156)
-			p.GetErrorHandler().Sync(p)
-			if p.HasError() {
-				goto errorExit
-			}
-			_la = p.GetTokenStream().LA(1)
+			_la = p.kind()
 		}
 
 	case OpenCLTypeWord, OpenCLRecord, OpenCLEnum, OpenCLTypeof:
@@ -1832,20 +1780,12 @@ func (p *OpenCL) Specifiers() (localctx ISpecifiersContext) {
 			p.TypeSpecifier(localctx.(*SpecifiersContext).d)
 		}
 		p.SetState(162)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.kind()
 
 		for (int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&36800) != 0 {
 			p.SetState(160)
-			p.GetErrorHandler().Sync(p)
-			if p.HasError() {
-				goto errorExit
-			}
 
-			switch p.GetTokenStream().LA(1) {
+			switch p.kind() {
 			case OpenCLTypeWord, OpenCLRecord, OpenCLEnum, OpenCLTypeof:
 				{
 					p.SetState(158)
@@ -1864,11 +1804,7 @@ func (p *OpenCL) Specifiers() (localctx ISpecifiersContext) {
 			}
 
 			p.SetState(164)
-			p.GetErrorHandler().Sync(p)
-			if p.HasError() {
-				goto errorExit
-			}
-			_la = p.GetTokenStream().LA(1)
+			_la = p.kind()
 		}
 
 	default:
@@ -1963,7 +1899,7 @@ func InitEmptyModifierContext(p *ModifierContext) {
 func (*ModifierContext) IsModifierContext() {}
 
 func NewModifierContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int, d *ast.Decl) *ModifierContext {
-	var p = new(ModifierContext)
+	var p = newContext[ModifierContext](parser, OpenCLRULE_modifier)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -2057,12 +1993,8 @@ func (p *OpenCL) Modifier(d *ast.Decl) (localctx IModifierContext) {
 	localctx = NewModifierContext(p, p.GetParserRuleContext(), p.GetState(), d)
 	p.EnterRule(localctx, 10, OpenCLRULE_modifier)
 	p.SetState(178)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
 
-	switch p.GetTokenStream().LA(1) {
+	switch p.kind() {
 	case OpenCLModifier:
 		p.EnterOuterAlt(localctx, 1)
 		{
@@ -2227,7 +2159,7 @@ func InitEmptyTypeSpecifierContext(p *TypeSpecifierContext) {
 func (*TypeSpecifierContext) IsTypeSpecifierContext() {}
 
 func NewTypeSpecifierContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int, d *ast.Decl) *TypeSpecifierContext {
-	var p = new(TypeSpecifierContext)
+	var p = newContext[TypeSpecifierContext](parser, OpenCLRULE_typeSpecifier)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -2341,12 +2273,8 @@ func (p *OpenCL) TypeSpecifier(d *ast.Decl) (localctx ITypeSpecifierContext) {
 	localctx = NewTypeSpecifierContext(p, p.GetParserRuleContext(), p.GetState(), d)
 	p.EnterRule(localctx, 12, OpenCLRULE_typeSpecifier)
 	p.SetState(194)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
 
-	switch p.GetTokenStream().LA(1) {
+	switch p.kind() {
 	case OpenCLTypeWord:
 		p.EnterOuterAlt(localctx, 1)
 		{
@@ -2505,7 +2433,7 @@ func InitEmptyRecordContext(p *RecordContext) {
 func (*RecordContext) IsRecordContext() {}
 
 func NewRecordContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *RecordContext {
-	var p = new(RecordContext)
+	var p = newContext[RecordContext](parser, OpenCLRULE_record)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -2619,12 +2547,8 @@ func (p *OpenCL) Record() (localctx IRecordContext) {
 	}
 	localctx.(*RecordContext).t = &ast.Tagged{Keyword: word(localctx.(*RecordContext).Get_Record()), Attributes: localctx.(*RecordContext).Get_attributes().GetList()}
 	p.SetState(205)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
 
-	switch p.GetTokenStream().LA(1) {
+	switch p.kind() {
 	case OpenCLIdentifier, OpenCLTypeName:
 		{
 			p.SetState(199)
@@ -2635,11 +2559,7 @@ func (p *OpenCL) Record() (localctx IRecordContext) {
 		}
 		localctx.(*RecordContext).t.Tag = localctx.(*RecordContext).Get_name().GetW()
 		p.SetState(202)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.kind()
 
 		if _la == OpenCLOpenBrace {
 			{
@@ -2726,7 +2646,7 @@ func InitEmptyMembersContext(p *MembersContext) {
 func (*MembersContext) IsMembersContext() {}
 
 func NewMembersContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int, t *ast.Tagged) *MembersContext {
-	var p = new(MembersContext)
+	var p = newContext[MembersContext](parser, OpenCLRULE_members)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -2830,20 +2750,12 @@ func (p *OpenCL) Members(t *ast.Tagged) (localctx IMembersContext) {
 	}
 	localctx.(*MembersContext).t.Defined = true
 	p.SetState(215)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.kind()
 
 	for (int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&137438994372) != 0 {
 		p.SetState(213)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
 
-		switch p.GetTokenStream().LA(1) {
+		switch p.kind() {
 		case OpenCLSemicolon:
 			{
 				p.SetState(209)
@@ -2870,11 +2782,7 @@ func (p *OpenCL) Members(t *ast.Tagged) (localctx IMembersContext) {
 		}
 
 		p.SetState(217)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.kind()
 	}
 	{
 		p.SetState(218)
@@ -2963,7 +2871,7 @@ func InitEmptyMemberContext(p *MemberContext) {
 func (*MemberContext) IsMemberContext() {}
 
 func NewMemberContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *MemberContext {
-	var p = new(MemberContext)
+	var p = newContext[MemberContext](parser, OpenCLRULE_member)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -3086,12 +2994,8 @@ func (p *OpenCL) Member() (localctx IMemberContext) {
 	var _la int
 
 	p.SetState(238)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
 
-	switch p.GetTokenStream().LA(1) {
+	switch p.kind() {
 	case OpenCLStaticAssert:
 		p.EnterOuterAlt(localctx, 1)
 		{
@@ -3114,11 +3018,7 @@ func (p *OpenCL) Member() (localctx IMemberContext) {
 		}
 		localctx.(*MemberContext).d = localctx.(*MemberContext).Get_specifiers().GetD()
 		p.SetState(233)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.kind()
 
 		if (int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&17597554753542) != 0 {
 			{
@@ -3126,11 +3026,7 @@ func (p *OpenCL) Member() (localctx IMemberContext) {
 				p.MemberDeclarator(localctx.(*MemberContext).d)
 			}
 			p.SetState(230)
-			p.GetErrorHandler().Sync(p)
-			if p.HasError() {
-				goto errorExit
-			}
-			_la = p.GetTokenStream().LA(1)
+			_la = p.kind()
 
 			for _la == OpenCLComma {
 				{
@@ -3147,11 +3043,7 @@ func (p *OpenCL) Member() (localctx IMemberContext) {
 				}
 
 				p.SetState(232)
-				p.GetErrorHandler().Sync(p)
-				if p.HasError() {
-					goto errorExit
-				}
-				_la = p.GetTokenStream().LA(1)
+				_la = p.kind()
 			}
 
 		}
@@ -3240,7 +3132,7 @@ func InitEmptyMemberDeclaratorContext(p *MemberDeclaratorContext) {
 func (*MemberDeclaratorContext) IsMemberDeclaratorContext() {}
 
 func NewMemberDeclaratorContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int, d *ast.Decl) *MemberDeclaratorContext {
-	var p = new(MemberDeclaratorContext)
+	var p = newContext[MemberDeclaratorContext](parser, OpenCLRULE_memberDeclarator)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -3325,11 +3217,7 @@ func (p *OpenCL) MemberDeclarator(d *ast.Decl) (localctx IMemberDeclaratorContex
 	}
 	p.AddMember(localctx.(*MemberDeclaratorContext).d, localctx.(*MemberDeclaratorContext).Get_declarator().GetN())
 	p.SetState(246)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.kind()
 
 	if _la == OpenCLColon {
 		{
@@ -3429,7 +3317,7 @@ func InitEmptyEnumerationContext(p *EnumerationContext) {
 func (*EnumerationContext) IsEnumerationContext() {}
 
 func NewEnumerationContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *EnumerationContext {
-	var p = new(EnumerationContext)
+	var p = newContext[EnumerationContext](parser, OpenCLRULE_enumeration)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -3543,12 +3431,8 @@ func (p *OpenCL) Enumeration() (localctx IEnumerationContext) {
 	}
 	localctx.(*EnumerationContext).t = &ast.Tagged{Keyword: word(localctx.(*EnumerationContext).Get_Enum()), Attributes: localctx.(*EnumerationContext).Get_attributes().GetList()}
 	p.SetState(257)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
 
-	switch p.GetTokenStream().LA(1) {
+	switch p.kind() {
 	case OpenCLIdentifier, OpenCLTypeName:
 		{
 			p.SetState(251)
@@ -3559,11 +3443,7 @@ func (p *OpenCL) Enumeration() (localctx IEnumerationContext) {
 		}
 		localctx.(*EnumerationContext).t.Tag = localctx.(*EnumerationContext).Get_name().GetW()
 		p.SetState(254)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.kind()
 
 		if _la == OpenCLOpenBrace {
 			{
@@ -3643,7 +3523,7 @@ func InitEmptyEnumeratorsContext(p *EnumeratorsContext) {
 func (*EnumeratorsContext) IsEnumeratorsContext() {}
 
 func NewEnumeratorsContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int, t *ast.Tagged) *EnumeratorsContext {
-	var p = new(EnumeratorsContext)
+	var p = newContext[EnumeratorsContext](parser, OpenCLRULE_enumerators)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -3746,11 +3626,7 @@ func (p *OpenCL) Enumerators(t *ast.Tagged) (localctx IEnumeratorsContext) {
 		p.Enumerator(localctx.(*EnumeratorsContext).t)
 	}
 	p.SetState(268)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.kind()
 
 	for _la == OpenCLComma {
 		{
@@ -3762,11 +3638,7 @@ func (p *OpenCL) Enumerators(t *ast.Tagged) (localctx IEnumeratorsContext) {
 			}
 		}
 		p.SetState(264)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.kind()
 
 		if _la == OpenCLIdentifier || _la == OpenCLTypeName {
 			{
@@ -3777,11 +3649,7 @@ func (p *OpenCL) Enumerators(t *ast.Tagged) (localctx IEnumeratorsContext) {
 		}
 
 		p.SetState(270)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.kind()
 	}
 	{
 		p.SetState(271)
@@ -3870,7 +3738,7 @@ func InitEmptyEnumeratorContext(p *EnumeratorContext) {
 func (*EnumeratorContext) IsEnumeratorContext() {}
 
 func NewEnumeratorContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int, t *ast.Tagged) *EnumeratorContext {
-	var p = new(EnumeratorContext)
+	var p = newContext[EnumeratorContext](parser, OpenCLRULE_enumerator)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -3979,11 +3847,7 @@ func (p *OpenCL) Enumerator(t *ast.Tagged) (localctx IEnumeratorContext) {
 		p.Attributes()
 	}
 	p.SetState(280)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.kind()
 
 	if _la == OpenCLEquals {
 		{
@@ -4115,7 +3979,7 @@ func InitEmptyDeclaratorContext(p *DeclaratorContext) {
 func (*DeclaratorContext) IsDeclaratorContext() {}
 
 func NewDeclaratorContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *DeclaratorContext {
-	var p = new(DeclaratorContext)
+	var p = newContext[DeclaratorContext](parser, OpenCLRULE_declarator)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -4362,12 +4226,8 @@ func (p *OpenCL) Declarator() (localctx IDeclaratorContext) {
 	var _la int
 
 	p.SetState(321)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
 
-	switch p.GetTokenStream().LA(1) {
+	switch p.kind() {
 	case OpenCLStar:
 		p.EnterOuterAlt(localctx, 1)
 		{
@@ -4383,20 +4243,12 @@ func (p *OpenCL) Declarator() (localctx IDeclaratorContext) {
 		}
 		localctx.(*DeclaratorContext).part = &ast.Part{Kind: ast.PointerPart, Pos: word(localctx.(*DeclaratorContext).Get_Star()).Pos}
 		p.SetState(291)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.kind()
 
 		for _la == OpenCLModifier || _la == OpenCLAttribute {
 			p.SetState(289)
-			p.GetErrorHandler().Sync(p)
-			if p.HasError() {
-				goto errorExit
-			}
 
-			switch p.GetTokenStream().LA(1) {
+			switch p.kind() {
 			case OpenCLModifier:
 				{
 					p.SetState(286)
@@ -4423,18 +4275,10 @@ func (p *OpenCL) Declarator() (localctx IDeclaratorContext) {
 			}
 
 			p.SetState(293)
-			p.GetErrorHandler().Sync(p)
-			if p.HasError() {
-				goto errorExit
-			}
-			_la = p.GetTokenStream().LA(1)
+			_la = p.kind()
 		}
 		p.SetState(297)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.kind()
 
 		if (int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&17597554753542) != 0 {
 			{
@@ -4452,12 +4296,8 @@ func (p *OpenCL) Declarator() (localctx IDeclaratorContext) {
 	case OpenCLIdentifier, OpenCLTypeName, OpenCLOpen, OpenCLOpenBracket:
 		p.EnterOuterAlt(localctx, 2)
 		p.SetState(309)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
 
-		switch p.GetTokenStream().LA(1) {
+		switch p.kind() {
 		case OpenCLIdentifier, OpenCLTypeName:
 			{
 				p.SetState(300)
@@ -4505,20 +4345,12 @@ func (p *OpenCL) Declarator() (localctx IDeclaratorContext) {
 			goto errorExit
 		}
 		p.SetState(315)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.kind()
 
 		for _la == OpenCLOpen || _la == OpenCLOpenBracket {
 			p.SetState(313)
-			p.GetErrorHandler().Sync(p)
-			if p.HasError() {
-				goto errorExit
-			}
 
-			switch p.GetTokenStream().LA(1) {
+			switch p.kind() {
 			case OpenCLOpenBracket:
 				{
 					p.SetState(311)
@@ -4537,11 +4369,7 @@ func (p *OpenCL) Declarator() (localctx IDeclaratorContext) {
 			}
 
 			p.SetState(317)
-			p.GetErrorHandler().Sync(p)
-			if p.HasError() {
-				goto errorExit
-			}
-			_la = p.GetTokenStream().LA(1)
+			_la = p.kind()
 		}
 		{
 			p.SetState(318)
@@ -4647,7 +4475,7 @@ func InitEmptyArraySuffixContext(p *ArraySuffixContext) {
 func (*ArraySuffixContext) IsArraySuffixContext() {}
 
 func NewArraySuffixContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int, n *ast.Declarator) *ArraySuffixContext {
-	var p = new(ArraySuffixContext)
+	var p = newContext[ArraySuffixContext](parser, OpenCLRULE_arraySuffix)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -4740,11 +4568,7 @@ func (p *OpenCL) ArraySuffix(n *ast.Declarator) (localctx IArraySuffixContext) {
 	}
 	localctx.(*ArraySuffixContext).part = p.AddPart(localctx.(*ArraySuffixContext).n, ast.ArrayPart, word(localctx.(*ArraySuffixContext).Get_OpenBracket()))
 	p.SetState(329)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.kind()
 
 	for _la == OpenCLModifier {
 		{
@@ -4761,18 +4585,10 @@ func (p *OpenCL) ArraySuffix(n *ast.Declarator) (localctx IArraySuffixContext) {
 		localctx.(*ArraySuffixContext).part.Qualifiers = append(localctx.(*ArraySuffixContext).part.Qualifiers, word(localctx.(*ArraySuffixContext).Get_Modifier()))
 
 		p.SetState(331)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.kind()
 	}
 	p.SetState(335)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.kind()
 
 	if (int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&404621352788026) != 0 {
 		{
@@ -4876,7 +4692,7 @@ func InitEmptyParametersContext(p *ParametersContext) {
 func (*ParametersContext) IsParametersContext() {}
 
 func NewParametersContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int, n *ast.Declarator) *ParametersContext {
-	var p = new(ParametersContext)
+	var p = newContext[ParametersContext](parser, OpenCLRULE_parameters)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -4999,11 +4815,7 @@ func (p *OpenCL) Parameters(n *ast.Declarator) (localctx IParametersContext) {
 	localctx.(*ParametersContext).part = p.AddPart(localctx.(*ParametersContext).n, ast.FunctionPart, word(localctx.(*ParametersContext).Get_Open()))
 	p.PushScope()
 	p.SetState(357)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.kind()
 
 	if (int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&36804) != 0 {
 		{
@@ -5015,11 +4827,7 @@ func (p *OpenCL) Parameters(n *ast.Declarator) (localctx IParametersContext) {
 		}
 		p.AddParameter(localctx.(*ParametersContext).part, localctx.(*ParametersContext).Get_typeName().GetD())
 		p.SetState(354)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.kind()
 
 		for _la == OpenCLComma {
 			{
@@ -5031,12 +4839,8 @@ func (p *OpenCL) Parameters(n *ast.Declarator) (localctx IParametersContext) {
 				}
 			}
 			p.SetState(350)
-			p.GetErrorHandler().Sync(p)
-			if p.HasError() {
-				goto errorExit
-			}
 
-			switch p.GetTokenStream().LA(1) {
+			switch p.kind() {
 			case OpenCLEllipsis:
 				{
 					p.SetState(345)
@@ -5064,11 +4868,7 @@ func (p *OpenCL) Parameters(n *ast.Declarator) (localctx IParametersContext) {
 			}
 
 			p.SetState(356)
-			p.GetErrorHandler().Sync(p)
-			if p.HasError() {
-				goto errorExit
-			}
-			_la = p.GetTokenStream().LA(1)
+			_la = p.kind()
 		}
 
 	}
@@ -5151,7 +4951,7 @@ func InitEmptyTypeNameContext(p *TypeNameContext) {
 func (*TypeNameContext) IsTypeNameContext() {}
 
 func NewTypeNameContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *TypeNameContext {
-	var p = new(TypeNameContext)
+	var p = newContext[TypeNameContext](parser, OpenCLRULE_typeName)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -5231,11 +5031,7 @@ func (p *OpenCL) TypeName() (localctx ITypeNameContext) {
 	localctx.(*TypeNameContext).d = localctx.(*TypeNameContext).Get_specifiers().GetD()
 	localctx.(*TypeNameContext).d.Declarators = []*ast.Declarator{{}}
 	p.SetState(368)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.kind()
 
 	if (int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&17597554753542) != 0 {
 		{
@@ -5311,7 +5107,7 @@ func InitEmptyNameContext(p *NameContext) {
 func (*NameContext) IsNameContext() {}
 
 func NewNameContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *NameContext {
-	var p = new(NameContext)
+	var p = newContext[NameContext](parser, OpenCLRULE_name)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -5360,14 +5156,13 @@ func (p *OpenCL) Name() (localctx INameContext) {
 
 		localctx.(*NameContext).spelling = _lt
 
-		_la = p.GetTokenStream().LA(1)
+		_la = p.kind()
 
 		if !(_la == OpenCLIdentifier || _la == OpenCLTypeName) {
 			var _ri = p.GetErrorHandler().RecoverInline(p)
 
 			localctx.(*NameContext).spelling = _ri
 		} else {
-			p.GetErrorHandler().ReportMatch(p)
 			p.Consume()
 		}
 	}
@@ -5435,7 +5230,7 @@ func InitEmptyAttributesContext(p *AttributesContext) {
 func (*AttributesContext) IsAttributesContext() {}
 
 func NewAttributesContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *AttributesContext {
-	var p = new(AttributesContext)
+	var p = newContext[AttributesContext](parser, OpenCLRULE_attributes)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -5511,11 +5306,7 @@ func (p *OpenCL) Attributes() (localctx IAttributesContext) {
 
 	p.EnterOuterAlt(localctx, 1)
 	p.SetState(378)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.kind()
 
 	for _la == OpenCLAttribute {
 		{
@@ -5528,11 +5319,7 @@ func (p *OpenCL) Attributes() (localctx IAttributesContext) {
 		localctx.(*AttributesContext).list = append(localctx.(*AttributesContext).list, localctx.(*AttributesContext).Get_attribute().GetList()...)
 
 		p.SetState(380)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.kind()
 	}
 
 	goto errorExit
@@ -5597,7 +5384,7 @@ func InitEmptyAttributeContext(p *AttributeContext) {
 func (*AttributeContext) IsAttributeContext() {}
 
 func NewAttributeContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *AttributeContext {
-	var p = new(AttributeContext)
+	var p = newContext[AttributeContext](parser, OpenCLRULE_attribute)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -5734,7 +5521,7 @@ func InitEmptyAttributeListContext(p *AttributeListContext) {
 func (*AttributeListContext) IsAttributeListContext() {}
 
 func NewAttributeListContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *AttributeListContext {
-	var p = new(AttributeListContext)
+	var p = newContext[AttributeListContext](parser, OpenCLRULE_attributeList)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -5850,11 +5637,7 @@ func (p *OpenCL) AttributeList() (localctx IAttributeListContext) {
 		}
 	}
 	p.SetState(390)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.kind()
 
 	if (int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&134) != 0 {
 		{
@@ -5868,11 +5651,7 @@ func (p *OpenCL) AttributeList() (localctx IAttributeListContext) {
 
 	}
 	p.SetState(400)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.kind()
 
 	for _la == OpenCLComma {
 		{
@@ -5884,11 +5663,7 @@ func (p *OpenCL) AttributeList() (localctx IAttributeListContext) {
 			}
 		}
 		p.SetState(396)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.kind()
 
 		if (int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&134) != 0 {
 			{
@@ -5903,11 +5678,7 @@ func (p *OpenCL) AttributeList() (localctx IAttributeListContext) {
 		}
 
 		p.SetState(402)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.kind()
 	}
 	{
 		p.SetState(403)
@@ -5999,7 +5770,7 @@ func InitEmptyAttributeItemContext(p *AttributeItemContext) {
 func (*AttributeItemContext) IsAttributeItemContext() {}
 
 func NewAttributeItemContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *AttributeItemContext {
-	var p = new(AttributeItemContext)
+	var p = newContext[AttributeItemContext](parser, OpenCLRULE_attributeItem)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -6080,24 +5851,19 @@ func (p *OpenCL) AttributeItem() (localctx IAttributeItemContext) {
 
 		localctx.(*AttributeItemContext).spelling = _lt
 
-		_la = p.GetTokenStream().LA(1)
+		_la = p.kind()
 
 		if !((int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&134) != 0) {
 			var _ri = p.GetErrorHandler().RecoverInline(p)
 
 			localctx.(*AttributeItemContext).spelling = _ri
 		} else {
-			p.GetErrorHandler().ReportMatch(p)
 			p.Consume()
 		}
 	}
 	localctx.(*AttributeItemContext).a = p.NewAttribute(word(localctx.(*AttributeItemContext).GetSpelling()))
 	p.SetState(413)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.kind()
 
 	if _la == OpenCLOpen {
 		{
@@ -6196,7 +5962,7 @@ func InitEmptyInitializerContext(p *InitializerContext) {
 func (*InitializerContext) IsInitializerContext() {}
 
 func NewInitializerContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *InitializerContext {
-	var p = new(InitializerContext)
+	var p = newContext[InitializerContext](parser, OpenCLRULE_initializer)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -6264,12 +6030,8 @@ func (p *OpenCL) Initializer() (localctx IInitializerContext) {
 	localctx = NewInitializerContext(p, p.GetParserRuleContext(), p.GetState())
 	p.EnterRule(localctx, 46, OpenCLRULE_initializer)
 	p.SetState(421)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
 
-	switch p.GetTokenStream().LA(1) {
+	switch p.kind() {
 	case OpenCLIdentifier, OpenCLNumber, OpenCLCharacter, OpenCLQuoted, OpenCLQuery, OpenCLIntrinsic, OpenCLOpen, OpenCLStar, OpenCLPrefixOrInfix, OpenCLPrefix, OpenCLStep:
 		p.EnterOuterAlt(localctx, 1)
 		{
@@ -6363,7 +6125,7 @@ func InitEmptyBracesContext(p *BracesContext) {
 func (*BracesContext) IsBracesContext() {}
 
 func NewBracesContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *BracesContext {
-	var p = new(BracesContext)
+	var p = newContext[BracesContext](parser, OpenCLRULE_braces)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -6468,11 +6230,7 @@ func (p *OpenCL) Braces() (localctx IBracesContext) {
 	}
 	localctx.(*BracesContext).e = p.Leaf(ast.Braces, token(localctx.(*BracesContext).Get_OpenBrace()))
 	p.SetState(435)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.kind()
 
 	if (int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&405742339252282) != 0 {
 		{
@@ -6480,11 +6238,7 @@ func (p *OpenCL) Braces() (localctx IBracesContext) {
 			p.Element(localctx.(*BracesContext).e)
 		}
 		p.SetState(432)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.kind()
 
 		for _la == OpenCLComma {
 			{
@@ -6496,11 +6250,7 @@ func (p *OpenCL) Braces() (localctx IBracesContext) {
 				}
 			}
 			p.SetState(428)
-			p.GetErrorHandler().Sync(p)
-			if p.HasError() {
-				goto errorExit
-			}
-			_la = p.GetTokenStream().LA(1)
+			_la = p.kind()
 
 			if (int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&405742339252282) != 0 {
 				{
@@ -6511,11 +6261,7 @@ func (p *OpenCL) Braces() (localctx IBracesContext) {
 			}
 
 			p.SetState(434)
-			p.GetErrorHandler().Sync(p)
-			if p.HasError() {
-				goto errorExit
-			}
-			_la = p.GetTokenStream().LA(1)
+			_la = p.kind()
 		}
 
 	}
@@ -6610,7 +6356,7 @@ func InitEmptyElementContext(p *ElementContext) {
 func (*ElementContext) IsElementContext() {}
 
 func NewElementContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int, list *ast.Expr) *ElementContext {
-	var p = new(ElementContext)
+	var p = newContext[ElementContext](parser, OpenCLRULE_element)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -6716,12 +6462,8 @@ func (p *OpenCL) Element(list *ast.Expr) (localctx IElementContext) {
 
 	p.EnterOuterAlt(localctx, 1)
 	p.SetState(454)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
 
-	switch p.GetTokenStream().LA(1) {
+	switch p.kind() {
 	case OpenCLIdentifier, OpenCLNumber, OpenCLCharacter, OpenCLQuoted, OpenCLQuery, OpenCLIntrinsic, OpenCLOpen, OpenCLOpenBrace, OpenCLStar, OpenCLPrefixOrInfix, OpenCLPrefix, OpenCLStep:
 		{
 			p.SetState(439)
@@ -6735,11 +6477,7 @@ func (p *OpenCL) Element(list *ast.Expr) (localctx IElementContext) {
 	case OpenCLOpenBracket, OpenCLDot:
 		localctx.(*ElementContext).designated = &ast.Expr{Op: ast.Designated, Pos: p.peek().Pos}
 		p.SetState(446)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.kind()
 
 		for ok := true; ok; ok = _la == OpenCLOpenBracket || _la == OpenCLDot {
 			{
@@ -6752,11 +6490,7 @@ func (p *OpenCL) Element(list *ast.Expr) (localctx IElementContext) {
 			localctx.(*ElementContext).designated.Args = append(localctx.(*ElementContext).designated.Args, localctx.(*ElementContext).Get_designator().GetE())
 
 			p.SetState(448)
-			p.GetErrorHandler().Sync(p)
-			if p.HasError() {
-				goto errorExit
-			}
-			_la = p.GetTokenStream().LA(1)
+			_la = p.kind()
 		}
 		{
 			p.SetState(450)
@@ -6871,7 +6605,7 @@ func InitEmptyDesignatorContext(p *DesignatorContext) {
 func (*DesignatorContext) IsDesignatorContext() {}
 
 func NewDesignatorContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *DesignatorContext {
-	var p = new(DesignatorContext)
+	var p = newContext[DesignatorContext](parser, OpenCLRULE_designator)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -6982,12 +6716,8 @@ func (p *OpenCL) Designator() (localctx IDesignatorContext) {
 	var _la int
 
 	p.SetState(473)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
 
-	switch p.GetTokenStream().LA(1) {
+	switch p.kind() {
 	case OpenCLDot:
 		p.EnterOuterAlt(localctx, 1)
 		{
@@ -7005,14 +6735,13 @@ func (p *OpenCL) Designator() (localctx IDesignatorContext) {
 
 			localctx.(*DesignatorContext).field = _lt
 
-			_la = p.GetTokenStream().LA(1)
+			_la = p.kind()
 
 			if !(_la == OpenCLIdentifier || _la == OpenCLTypeName) {
 				var _ri = p.GetErrorHandler().RecoverInline(p)
 
 				localctx.(*DesignatorContext).field = _ri
 			} else {
-				p.GetErrorHandler().ReportMatch(p)
 				p.Consume()
 			}
 		}
@@ -7041,11 +6770,7 @@ func (p *OpenCL) Designator() (localctx IDesignatorContext) {
 		localctx.(*DesignatorContext).e = p.Leaf(ast.Index, token(localctx.(*DesignatorContext).Get_OpenBracket()))
 		localctx.(*DesignatorContext).e.Y = localctx.(*DesignatorContext).GetFirst().GetE()
 		p.SetState(469)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.kind()
 
 		if _la == OpenCLEllipsis {
 			{
@@ -7151,7 +6876,7 @@ func InitEmptyBlockContext(p *BlockContext) {
 func (*BlockContext) IsBlockContext() {}
 
 func NewBlockContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *BlockContext {
-	var p = new(BlockContext)
+	var p = newContext[BlockContext](parser, OpenCLRULE_block)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -7252,11 +6977,7 @@ func (p *OpenCL) Block() (localctx IBlockContext) {
 	localctx.(*BlockContext).s = p.NewStmt(ast.Block, word(localctx.(*BlockContext).Get_OpenBrace()))
 	p.PushScope()
 	p.SetState(483)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.kind()
 
 	for (int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&404777043492862) != 0 {
 		{
@@ -7269,11 +6990,7 @@ func (p *OpenCL) Block() (localctx IBlockContext) {
 		localctx.(*BlockContext).s.List = append(localctx.(*BlockContext).s.List, localctx.(*BlockContext).Get_blockItem().GetS())
 
 		p.SetState(485)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.kind()
 	}
 	localctx.(*BlockContext).s.List = append(localctx.(*BlockContext).s.List, p.Pragmas()...)
 	p.PopScope()
@@ -7369,7 +7086,7 @@ func InitEmptyBlockItemContext(p *BlockItemContext) {
 func (*BlockItemContext) IsBlockItemContext() {}
 
 func NewBlockItemContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *BlockItemContext {
-	var p = new(BlockItemContext)
+	var p = newContext[BlockItemContext](parser, OpenCLRULE_blockItem)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -7446,12 +7163,8 @@ func (p *OpenCL) BlockItem() (localctx IBlockItemContext) {
 	p.EnterRule(localctx, 56, OpenCLRULE_blockItem)
 	localctx.(*BlockItemContext).outer, localctx.(*BlockItemContext).pragmas = p.beginItem(), p.Pragmas()
 	p.SetState(495)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
 
-	switch p.GetTokenStream().LA(1) {
+	switch p.kind() {
 	case OpenCLTypeName, OpenCLTypeWord, OpenCLModifier, OpenCLRecord, OpenCLEnum, OpenCLTypeof, OpenCLAttribute, OpenCLStaticAssert, OpenCLAlignas:
 		p.EnterOuterAlt(localctx, 1)
 		{
@@ -7653,7 +7366,7 @@ func InitEmptyStatementContext(p *StatementContext) {
 func (*StatementContext) IsStatementContext() {}
 
 func NewStatementContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *StatementContext {
-	var p = new(StatementContext)
+	var p = newContext[StatementContext](parser, OpenCLRULE_statement)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -7930,11 +7643,7 @@ func (p *OpenCL) Statement() (localctx IStatementContext) {
 
 	p.EnterOuterAlt(localctx, 1)
 	p.SetState(502)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.kind()
 
 	for _la == OpenCLCase || _la == OpenCLDefault {
 		{
@@ -7947,19 +7656,11 @@ func (p *OpenCL) Statement() (localctx IStatementContext) {
 		localctx.(*StatementContext).labels = append(localctx.(*StatementContext).labels, localctx.(*StatementContext).Get_caseLabel().GetS())
 
 		p.SetState(504)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.kind()
 	}
 	p.SetState(555)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
 
-	switch p.GetTokenStream().LA(1) {
+	switch p.kind() {
 	case OpenCLIdentifier, OpenCLNumber, OpenCLCharacter, OpenCLQuoted, OpenCLQuery, OpenCLIntrinsic, OpenCLOpen, OpenCLStar, OpenCLPrefixOrInfix, OpenCLPrefix, OpenCLStep:
 		{
 			p.SetState(505)
@@ -7969,12 +7670,8 @@ func (p *OpenCL) Statement() (localctx IStatementContext) {
 			localctx.(*StatementContext)._expression = _x
 		}
 		p.SetState(513)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
 
-		switch p.GetTokenStream().LA(1) {
+		switch p.kind() {
 		case OpenCLSemicolon:
 			{
 				p.SetState(506)
@@ -8198,11 +7895,7 @@ func (p *OpenCL) Statement() (localctx IStatementContext) {
 		}
 		localctx.(*StatementContext).s = p.NewStmt(ast.Return, word(localctx.(*StatementContext).Get_Return()))
 		p.SetState(552)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.kind()
 
 		if (int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&404621352788026) != 0 {
 			{
@@ -8324,7 +8017,7 @@ func InitEmptyCaseLabelContext(p *CaseLabelContext) {
 func (*CaseLabelContext) IsCaseLabelContext() {}
 
 func NewCaseLabelContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *CaseLabelContext {
-	var p = new(CaseLabelContext)
+	var p = newContext[CaseLabelContext](parser, OpenCLRULE_caseLabel)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -8427,12 +8120,8 @@ func (p *OpenCL) CaseLabel() (localctx ICaseLabelContext) {
 	var _la int
 
 	p.SetState(571)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
 
-	switch p.GetTokenStream().LA(1) {
+	switch p.kind() {
 	case OpenCLCase:
 		p.EnterOuterAlt(localctx, 1)
 		{
@@ -8455,11 +8144,7 @@ func (p *OpenCL) CaseLabel() (localctx ICaseLabelContext) {
 		}
 		localctx.(*CaseLabelContext).s = p.Control(ast.Case, word(localctx.(*CaseLabelContext).Get_Case()), localctx.(*CaseLabelContext).GetFirst().GetE(), nil)
 		p.SetState(564)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.kind()
 
 		if _la == OpenCLEllipsis {
 			{
@@ -8619,7 +8304,7 @@ func InitEmptyIfStatementContext(p *IfStatementContext) {
 func (*IfStatementContext) IsIfStatementContext() {}
 
 func NewIfStatementContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *IfStatementContext {
-	var p = new(IfStatementContext)
+	var p = newContext[IfStatementContext](parser, OpenCLRULE_ifStatement)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -8836,11 +8521,7 @@ func (p *OpenCL) IfStatement() (localctx IIfStatementContext) {
 	localctx.(*IfStatementContext).last = localctx.(*IfStatementContext).s
 	p.endIf()
 	p.SetState(592)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.kind()
 
 	for _la == OpenCLElseIf {
 		{
@@ -8897,19 +8578,11 @@ func (p *OpenCL) IfStatement() (localctx IIfStatementContext) {
 		p.endIf()
 
 		p.SetState(594)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.kind()
 	}
 	p.SetState(600)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
 
-	switch p.GetTokenStream().LA(1) {
+	switch p.kind() {
 	case OpenCLElse:
 		{
 			p.SetState(595)
@@ -9035,7 +8708,7 @@ func InitEmptyLoopContext(p *LoopContext) {
 func (*LoopContext) IsLoopContext() {}
 
 func NewLoopContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *LoopContext {
-	var p = new(LoopContext)
+	var p = newContext[LoopContext](parser, OpenCLRULE_loop)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -9179,16 +8852,12 @@ func (s *LoopContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) s
 func (p *OpenCL) Loop() (localctx ILoopContext) {
 	localctx = NewLoopContext(p, p.GetParserRuleContext(), p.GetState())
 	p.EnterRule(localctx, 64, OpenCLRULE_loop)
-	localctx.(*LoopContext).s = p.NewLoop(word(p.peek()))
+	localctx.(*LoopContext).s = p.NewLoop(word(p.at(0)))
 	var _la int
 
 	p.SetState(648)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
 
-	switch p.GetTokenStream().LA(1) {
+	switch p.kind() {
 	case OpenCLWhile:
 		p.EnterOuterAlt(localctx, 1)
 		{
@@ -9309,12 +8978,8 @@ func (p *OpenCL) Loop() (localctx ILoopContext) {
 		}
 		p.PushScope()
 		p.SetState(630)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
 
-		switch p.GetTokenStream().LA(1) {
+		switch p.kind() {
 		case OpenCLTypeName, OpenCLTypeWord, OpenCLModifier, OpenCLRecord, OpenCLEnum, OpenCLTypeof, OpenCLAttribute, OpenCLStaticAssert, OpenCLAlignas:
 			{
 				p.SetState(621)
@@ -9327,11 +8992,7 @@ func (p *OpenCL) Loop() (localctx ILoopContext) {
 
 		case OpenCLIdentifier, OpenCLNumber, OpenCLCharacter, OpenCLQuoted, OpenCLQuery, OpenCLIntrinsic, OpenCLOpen, OpenCLSemicolon, OpenCLStar, OpenCLPrefixOrInfix, OpenCLPrefix, OpenCLStep:
 			p.SetState(627)
-			p.GetErrorHandler().Sync(p)
-			if p.HasError() {
-				goto errorExit
-			}
-			_la = p.GetTokenStream().LA(1)
+			_la = p.kind()
 
 			if (int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&404621352788026) != 0 {
 				{
@@ -9358,11 +9019,7 @@ func (p *OpenCL) Loop() (localctx ILoopContext) {
 			goto errorExit
 		}
 		p.SetState(635)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.kind()
 
 		if (int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&404621352788026) != 0 {
 			{
@@ -9384,11 +9041,7 @@ func (p *OpenCL) Loop() (localctx ILoopContext) {
 			}
 		}
 		p.SetState(641)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.kind()
 
 		if (int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&404621352788026) != 0 {
 			{
@@ -9496,7 +9149,7 @@ func InitEmptyExpressionContext(p *ExpressionContext) {
 func (*ExpressionContext) IsExpressionContext() {}
 
 func NewExpressionContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *ExpressionContext {
-	var p = new(ExpressionContext)
+	var p = newContext[ExpressionContext](parser, OpenCLRULE_expression)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -9592,11 +9245,7 @@ func (p *OpenCL) Expression() (localctx IExpressionContext) {
 	}
 	localctx.(*ExpressionContext).e = localctx.(*ExpressionContext).Get_assignment().GetE()
 	p.SetState(658)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.kind()
 
 	for _la == OpenCLComma {
 		{
@@ -9620,11 +9269,7 @@ func (p *OpenCL) Expression() (localctx IExpressionContext) {
 		localctx.(*ExpressionContext).e = p.Comma(localctx.(*ExpressionContext).e, word(localctx.(*ExpressionContext).Get_Comma()), localctx.(*ExpressionContext).Get_assignment().GetE())
 
 		p.SetState(660)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.kind()
 	}
 
 	goto errorExit
@@ -9738,7 +9383,7 @@ func InitEmptyAssignmentContext(p *AssignmentContext) {
 func (*AssignmentContext) IsAssignmentContext() {}
 
 func NewAssignmentContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *AssignmentContext {
-	var p = new(AssignmentContext)
+	var p = newContext[AssignmentContext](parser, OpenCLRULE_assignment)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -9932,20 +9577,12 @@ func (p *OpenCL) Assignment() (localctx IAssignmentContext) {
 	localctx.(*AssignmentContext).e = localctx.(*AssignmentContext).Get_unary().GetE()
 	localctx.(*AssignmentContext).chain = p.BeginChain()
 	p.SetState(684)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.kind()
 
 	for (int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&202859895324672) != 0 {
 		p.SetState(682)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
 
-		switch p.GetTokenStream().LA(1) {
+		switch p.kind() {
 		case OpenCLEquals, OpenCLStar, OpenCLPrefixOrInfix, OpenCLInfix:
 			{
 				p.SetState(664)
@@ -9954,14 +9591,13 @@ func (p *OpenCL) Assignment() (localctx IAssignmentContext) {
 
 				localctx.(*AssignmentContext).op = _lt
 
-				_la = p.GetTokenStream().LA(1)
+				_la = p.kind()
 
 				if !((int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&202310139510784) != 0) {
 					var _ri = p.GetErrorHandler().RecoverInline(p)
 
 					localctx.(*AssignmentContext).op = _ri
 				} else {
-					p.GetErrorHandler().ReportMatch(p)
 					p.Consume()
 				}
 			}
@@ -9990,11 +9626,7 @@ func (p *OpenCL) Assignment() (localctx IAssignmentContext) {
 			localctx.(*AssignmentContext).middle = nil
 			p.Nest(p.peek())
 			p.SetState(675)
-			p.GetErrorHandler().Sync(p)
-			if p.HasError() {
-				goto errorExit
-			}
-			_la = p.GetTokenStream().LA(1)
+			_la = p.kind()
 
 			if (int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&404621352788026) != 0 {
 				{
@@ -10032,11 +9664,7 @@ func (p *OpenCL) Assignment() (localctx IAssignmentContext) {
 		}
 
 		p.SetState(686)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.kind()
 	}
 	localctx.(*AssignmentContext).e = p.EndChain(localctx.(*AssignmentContext).chain, localctx.(*AssignmentContext).e)
 
@@ -10160,7 +9788,7 @@ func InitEmptyUnaryContext(p *UnaryContext) {
 func (*UnaryContext) IsUnaryContext() {}
 
 func NewUnaryContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *UnaryContext {
-	var p = new(UnaryContext)
+	var p = newContext[UnaryContext](parser, OpenCLRULE_unary)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -10339,12 +9967,8 @@ func (p *OpenCL) Unary() (localctx IUnaryContext) {
 	var _la int
 
 	p.SetState(715)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
 
-	switch p.GetTokenStream().LA(1) {
+	switch p.kind() {
 	case OpenCLIdentifier, OpenCLNumber, OpenCLCharacter:
 		p.EnterOuterAlt(localctx, 1)
 		{
@@ -10354,24 +9978,19 @@ func (p *OpenCL) Unary() (localctx IUnaryContext) {
 
 			localctx.(*UnaryContext).leaf = _lt
 
-			_la = p.GetTokenStream().LA(1)
+			_la = p.kind()
 
 			if !((int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&26) != 0) {
 				var _ri = p.GetErrorHandler().RecoverInline(p)
 
 				localctx.(*UnaryContext).leaf = _ri
 			} else {
-				p.GetErrorHandler().ReportMatch(p)
 				p.Consume()
 			}
 		}
 		localctx.(*UnaryContext).e = p.Leaf(leafOp(localctx.(*UnaryContext).GetLeaf()), token(localctx.(*UnaryContext).GetLeaf()))
 		p.SetState(694)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.kind()
 
 		if (int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&284778880303104) != 0 {
 			{
@@ -10399,12 +10018,8 @@ func (p *OpenCL) Unary() (localctx IUnaryContext) {
 			}
 		}
 		p.SetState(710)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
 
-		switch p.GetTokenStream().LA(1) {
+		switch p.kind() {
 		case OpenCLTypeName, OpenCLTypeWord, OpenCLModifier, OpenCLRecord, OpenCLEnum, OpenCLTypeof, OpenCLAttribute, OpenCLAlignas:
 			{
 				p.SetState(697)
@@ -10422,12 +10037,8 @@ func (p *OpenCL) Unary() (localctx IUnaryContext) {
 				}
 			}
 			p.SetState(705)
-			p.GetErrorHandler().Sync(p)
-			if p.HasError() {
-				goto errorExit
-			}
 
-			switch p.GetTokenStream().LA(1) {
+			switch p.kind() {
 			case OpenCLOpenBrace:
 				{
 					p.SetState(699)
@@ -10611,7 +10222,7 @@ func InitEmptyOperationContext(p *OperationContext) {
 func (*OperationContext) IsOperationContext() {}
 
 func NewOperationContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *OperationContext {
-	var p = new(OperationContext)
+	var p = newContext[OperationContext](parser, OpenCLRULE_operation)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -10777,12 +10388,8 @@ func (p *OpenCL) Operation() (localctx IOperationContext) {
 	var _la int
 
 	p.SetState(746)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
 
-	switch p.GetTokenStream().LA(1) {
+	switch p.kind() {
 	case OpenCLStar, OpenCLPrefixOrInfix, OpenCLPrefix, OpenCLStep:
 		p.EnterOuterAlt(localctx, 1)
 		{
@@ -10792,14 +10399,13 @@ func (p *OpenCL) Operation() (localctx IOperationContext) {
 
 			localctx.(*OperationContext).op = _lt
 
-			_la = p.GetTokenStream().LA(1)
+			_la = p.kind()
 
 			if !((int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&404620279021568) != 0) {
 				var _ri = p.GetErrorHandler().RecoverInline(p)
 
 				localctx.(*OperationContext).op = _ri
 			} else {
-				p.GetErrorHandler().ReportMatch(p)
 				p.Consume()
 			}
 		}
@@ -10837,20 +10443,12 @@ func (p *OpenCL) Operation() (localctx IOperationContext) {
 	case OpenCLQuoted, OpenCLIntrinsic:
 		p.EnterOuterAlt(localctx, 3)
 		p.SetState(739)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
 
-		switch p.GetTokenStream().LA(1) {
+		switch p.kind() {
 		case OpenCLQuoted:
 			localctx.(*OperationContext).e = p.Leaf(ast.String, p.peek())
 			p.SetState(728)
-			p.GetErrorHandler().Sync(p)
-			if p.HasError() {
-				goto errorExit
-			}
-			_la = p.GetTokenStream().LA(1)
+			_la = p.kind()
 
 			for ok := true; ok; ok = _la == OpenCLQuoted {
 				{
@@ -10867,11 +10465,7 @@ func (p *OpenCL) Operation() (localctx IOperationContext) {
 				localctx.(*OperationContext).e.Args = append(localctx.(*OperationContext).e.Args, p.Leaf(ast.String, token(localctx.(*OperationContext).Get_Quoted())))
 
 				p.SetState(730)
-				p.GetErrorHandler().Sync(p)
-				if p.HasError() {
-					goto errorExit
-				}
-				_la = p.GetTokenStream().LA(1)
+				_la = p.kind()
 			}
 
 		case OpenCLIntrinsic:
@@ -10917,11 +10511,7 @@ func (p *OpenCL) Operation() (localctx IOperationContext) {
 			goto errorExit
 		}
 		p.SetState(744)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.kind()
 
 		if (int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&284778880303104) != 0 {
 			{
@@ -11052,7 +10642,7 @@ func InitEmptyQueriedContext(p *QueriedContext) {
 func (*QueriedContext) IsQueriedContext() {}
 
 func NewQueriedContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *QueriedContext {
-	var p = new(QueriedContext)
+	var p = newContext[QueriedContext](parser, OpenCLRULE_queried)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -11211,12 +10801,8 @@ func (p *OpenCL) Queried() (localctx IQueriedContext) {
 	var _la int
 
 	p.SetState(772)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
 
-	switch p.GetTokenStream().LA(1) {
+	switch p.kind() {
 	case OpenCLIdentifier, OpenCLNumber, OpenCLCharacter:
 		p.EnterOuterAlt(localctx, 1)
 		{
@@ -11226,24 +10812,19 @@ func (p *OpenCL) Queried() (localctx IQueriedContext) {
 
 			localctx.(*QueriedContext).leaf = _lt
 
-			_la = p.GetTokenStream().LA(1)
+			_la = p.kind()
 
 			if !((int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&26) != 0) {
 				var _ri = p.GetErrorHandler().RecoverInline(p)
 
 				localctx.(*QueriedContext).leaf = _ri
 			} else {
-				p.GetErrorHandler().ReportMatch(p)
 				p.Consume()
 			}
 		}
 		localctx.(*QueriedContext).e = p.Leaf(leafOp(localctx.(*QueriedContext).GetLeaf()), token(localctx.(*QueriedContext).GetLeaf()))
 		p.SetState(753)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.kind()
 
 		if (int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&284778880303104) != 0 {
 			{
@@ -11271,12 +10852,8 @@ func (p *OpenCL) Queried() (localctx IQueriedContext) {
 			}
 		}
 		p.SetState(767)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
 
-		switch p.GetTokenStream().LA(1) {
+		switch p.kind() {
 		case OpenCLTypeName, OpenCLTypeWord, OpenCLModifier, OpenCLRecord, OpenCLEnum, OpenCLTypeof, OpenCLAttribute, OpenCLAlignas:
 			{
 				p.SetState(756)
@@ -11295,11 +10872,7 @@ func (p *OpenCL) Queried() (localctx IQueriedContext) {
 			}
 			localctx.(*QueriedContext).e = p.TypeOperand(localctx.(*QueriedContext).Get_typeName().GetD())
 			p.SetState(762)
-			p.GetErrorHandler().Sync(p)
-			if p.HasError() {
-				goto errorExit
-			}
-			_la = p.GetTokenStream().LA(1)
+			_la = p.kind()
 
 			if _la == OpenCLOpenBrace {
 				{
@@ -11424,7 +10997,7 @@ func InitEmptyLiteralContext(p *LiteralContext) {
 func (*LiteralContext) IsLiteralContext() {}
 
 func NewLiteralContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int, d *ast.Decl) *LiteralContext {
-	var p = new(LiteralContext)
+	var p = newContext[LiteralContext](parser, OpenCLRULE_literal)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -11509,11 +11082,7 @@ func (p *OpenCL) Literal(d *ast.Decl) (localctx ILiteralContext) {
 	}
 	localctx.(*LiteralContext).e = p.CompoundLiteral(localctx.(*LiteralContext).d, localctx.(*LiteralContext).Get_braces().GetE())
 	p.SetState(779)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.kind()
 
 	if (int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&284778880303104) != 0 {
 		{
@@ -11619,7 +11188,7 @@ func InitEmptyParenthesizedContext(p *ParenthesizedContext) {
 func (*ParenthesizedContext) IsParenthesizedContext() {}
 
 func NewParenthesizedContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int, open antlr.Token) *ParenthesizedContext {
-	var p = new(ParenthesizedContext)
+	var p = newContext[ParenthesizedContext](parser, OpenCLRULE_parenthesized)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -11724,12 +11293,8 @@ func (p *OpenCL) Parenthesized(open antlr.Token) (localctx IParenthesizedContext
 
 	p.EnterOuterAlt(localctx, 1)
 	p.SetState(787)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
 
-	switch p.GetTokenStream().LA(1) {
+	switch p.kind() {
 	case OpenCLIdentifier, OpenCLNumber, OpenCLCharacter, OpenCLQuoted, OpenCLQuery, OpenCLIntrinsic, OpenCLOpen, OpenCLStar, OpenCLPrefixOrInfix, OpenCLPrefix, OpenCLStep:
 		{
 			p.SetState(781)
@@ -11767,11 +11332,7 @@ func (p *OpenCL) Parenthesized(open antlr.Token) (localctx IParenthesizedContext
 	}
 	p.Parenthesize(localctx.(*ParenthesizedContext).e, token(localctx.(*ParenthesizedContext).open), token(localctx.(*ParenthesizedContext).Get_Close()))
 	p.SetState(794)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.kind()
 
 	if (int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&284778880303104) != 0 {
 		{
@@ -11916,7 +11477,7 @@ func InitEmptySuffixesContext(p *SuffixesContext) {
 func (*SuffixesContext) IsSuffixesContext() {}
 
 func NewSuffixesContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int, operand *ast.Expr) *SuffixesContext {
-	var p = new(SuffixesContext)
+	var p = newContext[SuffixesContext](parser, OpenCLRULE_suffixes)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -12136,20 +11697,12 @@ func (p *OpenCL) Suffixes(operand *ast.Expr) (localctx ISuffixesContext) {
 
 	p.EnterOuterAlt(localctx, 1)
 	p.SetState(819)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.kind()
 
 	for ok := true; ok; ok = ((int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&284778880303104) != 0) {
 		p.SetState(816)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
 
-		switch p.GetTokenStream().LA(1) {
+		switch p.kind() {
 		case OpenCLOpenBracket:
 			{
 				p.SetState(796)
@@ -12226,14 +11779,13 @@ func (p *OpenCL) Suffixes(operand *ast.Expr) (localctx ISuffixesContext) {
 
 				localctx.(*SuffixesContext).field = _lt
 
-				_la = p.GetTokenStream().LA(1)
+				_la = p.kind()
 
 				if !(_la == OpenCLIdentifier || _la == OpenCLTypeName) {
 					var _ri = p.GetErrorHandler().RecoverInline(p)
 
 					localctx.(*SuffixesContext).field = _ri
 				} else {
-					p.GetErrorHandler().ReportMatch(p)
 					p.Consume()
 				}
 			}
@@ -12255,14 +11807,13 @@ func (p *OpenCL) Suffixes(operand *ast.Expr) (localctx ISuffixesContext) {
 
 				localctx.(*SuffixesContext).field = _lt
 
-				_la = p.GetTokenStream().LA(1)
+				_la = p.kind()
 
 				if !(_la == OpenCLIdentifier || _la == OpenCLTypeName) {
 					var _ri = p.GetErrorHandler().RecoverInline(p)
 
 					localctx.(*SuffixesContext).field = _ri
 				} else {
-					p.GetErrorHandler().ReportMatch(p)
 					p.Consume()
 				}
 			}
@@ -12290,11 +11841,7 @@ func (p *OpenCL) Suffixes(operand *ast.Expr) (localctx ISuffixesContext) {
 		p.LimitChain(localctx.(*SuffixesContext).links, localctx.(*SuffixesContext).e.Pos)
 
 		p.SetState(821)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.kind()
 	}
 
 	goto errorExit
@@ -12361,7 +11908,7 @@ func InitEmptyArgumentsContext(p *ArgumentsContext) {
 func (*ArgumentsContext) IsArgumentsContext() {}
 
 func NewArgumentsContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *ArgumentsContext {
-	var p = new(ArgumentsContext)
+	var p = newContext[ArgumentsContext](parser, OpenCLRULE_arguments)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -12445,11 +11992,7 @@ func (p *OpenCL) Arguments() (localctx IArgumentsContext) {
 
 	p.EnterOuterAlt(localctx, 1)
 	p.SetState(834)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.kind()
 
 	if (int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&404621352824830) != 0 {
 		{
@@ -12461,11 +12004,7 @@ func (p *OpenCL) Arguments() (localctx IArgumentsContext) {
 		}
 		localctx.(*ArgumentsContext).list = append(localctx.(*ArgumentsContext).list, localctx.(*ArgumentsContext).Get_argument().GetE())
 		p.SetState(831)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.kind()
 
 		for _la == OpenCLComma {
 			{
@@ -12486,11 +12025,7 @@ func (p *OpenCL) Arguments() (localctx IArgumentsContext) {
 			localctx.(*ArgumentsContext).list = append(localctx.(*ArgumentsContext).list, localctx.(*ArgumentsContext).Get_argument().GetE())
 
 			p.SetState(833)
-			p.GetErrorHandler().Sync(p)
-			if p.HasError() {
-				goto errorExit
-			}
-			_la = p.GetTokenStream().LA(1)
+			_la = p.kind()
 		}
 
 	}
@@ -12564,7 +12099,7 @@ func InitEmptyArgumentContext(p *ArgumentContext) {
 func (*ArgumentContext) IsArgumentContext() {}
 
 func NewArgumentContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *ArgumentContext {
-	var p = new(ArgumentContext)
+	var p = newContext[ArgumentContext](parser, OpenCLRULE_argument)
 
 	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
 
@@ -12633,12 +12168,8 @@ func (p *OpenCL) Argument() (localctx IArgumentContext) {
 	p.EnterRule(localctx, 84, OpenCLRULE_argument)
 	p.Nest(p.peek())
 	p.SetState(842)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
 
-	switch p.GetTokenStream().LA(1) {
+	switch p.kind() {
 	case OpenCLIdentifier, OpenCLNumber, OpenCLCharacter, OpenCLQuoted, OpenCLQuery, OpenCLIntrinsic, OpenCLOpen, OpenCLStar, OpenCLPrefixOrInfix, OpenCLPrefix, OpenCLStep:
 		p.EnterOuterAlt(localctx, 1)
 		{

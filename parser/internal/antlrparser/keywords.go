@@ -17,7 +17,15 @@ type keyword struct {
 	since dialect.Version
 }
 
-// vocabulary holds keywords and punctuators. In its lists, a|b gives a as the plain spelling of b.
+// punctuators holds those of one character, which are half of all tokens.
+var punctuators = [...]uint8{
+	'(': OpenCLOpen, ')': OpenCLClose, '[': OpenCLOpenBracket, ']': OpenCLCloseBracket, '{': OpenCLOpenBrace, '}': OpenCLCloseBrace,
+	',': OpenCLComma, ';': OpenCLSemicolon, ':': OpenCLColon, '?': OpenCLQuestion, '.': OpenCLDot, '=': OpenCLEquals, '*': OpenCLStar,
+	'+': OpenCLPrefixOrInfix, '-': OpenCLPrefixOrInfix, '&': OpenCLPrefixOrInfix, '!': OpenCLPrefix, '~': OpenCLPrefix,
+	'/': OpenCLInfix, '%': OpenCLInfix, '<': OpenCLInfix, '>': OpenCLInfix, '^': OpenCLInfix, '|': OpenCLInfix,
+}
+
+// vocabulary holds keywords and the other punctuators. In its lists, a|b gives a as the plain spelling of b.
 var vocabulary = sync.OnceValue(func() map[string]keyword {
 	words := make(map[string]keyword, 200)
 	add := func(kind int, since dialect.Version, list string) {
@@ -43,14 +51,11 @@ var vocabulary = sync.OnceValue(func() map[string]keyword {
 		OpenCLWhile: "while", OpenCLDo: "do", OpenCLFor: "for", OpenCLGoto: "goto", OpenCLJump: "break continue",
 		OpenCLReturn: "return", OpenCLNumber: "true false",
 		OpenCLUnsupported: "__asm__|__asm _Complex _Imaginary _Float16 __int128 __auto_type __label__ _Generic _Atomic _Thread_local",
-		OpenCLOpen:        "(", OpenCLClose: ")", OpenCLOpenBracket: "[", OpenCLCloseBracket: "]",
-		OpenCLOpenBrace: "{", OpenCLCloseBrace: "}", OpenCLComma: ",", OpenCLSemicolon: ";", OpenCLColon: ":",
-		OpenCLQuestion: "?", OpenCLDot: ".", OpenCLArrow: "->", OpenCLEllipsis: "...", OpenCLEquals: "=", OpenCLStar: "*",
-		OpenCLPrefixOrInfix: "+ - &", OpenCLPrefix: "! ~", OpenCLStep: "++ --",
+		OpenCLArrow:       "->", OpenCLEllipsis: "...", OpenCLStep: "++ --",
 	} {
 		add(kind, 0, list)
 	}
-	for operator := range strings.FieldsSeq("/ % << >> < > <= >= == != ^ | && || *= /= %= += -= <<= >>= &= ^= |=") {
+	for operator := range strings.FieldsSeq("<< >> <= >= == != && || *= /= %= += -= <<= >>= &= ^= |=") {
 		words[operator] = keyword{OpenCLInfix, operator, 0}
 	}
 	add(OpenCLTypeWord, 0, strings.Join(types.ShapeNames[:], " "))
@@ -69,6 +74,10 @@ func classify(t *preprocess.Token, version dialect.Version) int {
 		return OpenCLCharacter
 	case preprocess.String:
 		return OpenCLQuoted
+	case preprocess.Punctuator:
+		if len(t.Text) == 1 && int(t.Text[0]) < len(punctuators) && punctuators[t.Text[0]] != 0 {
+			return int(punctuators[t.Text[0]])
+		}
 	}
 	if k, found := vocabulary()[t.Text]; found && version >= k.since {
 		t.Text = k.plain

@@ -24,6 +24,7 @@ type base struct {
 	*antlr.BaseParser
 	*tree.Builder
 	*stream
+	contexts
 	// item is the index of the token that starts the innermost statement or declaration.
 	item int
 }
@@ -36,8 +37,8 @@ func Parse(tokens *preprocess.Preprocessor, language *dialect.Dialect, log *sour
 		builder.Predeclared = append(builder.Predeclared, types.PredeclaredAtomics())
 	}
 	input := &stream{source: tokens, log: log, builder: builder, version: language.Version}
-	p := NewOpenCL(antlrStream{stream: input})
-	p.Builder, p.stream, p.BuildParseTrees = builder, input, false
+	// NewOpenCL would also unpack ANTLR's tables, which only an error message needs.
+	p := &OpenCL{base{BaseParser: antlr.NewBaseParser(antlrStream{stream: input}), Builder: builder, stream: input}}
 	p.SetErrorHandler(&failFast{DefaultErrorStrategy: antlr.NewDefaultErrorStrategy(), parser: p})
 
 	// A stray '}' leaves statements at program scope. Only the first of those is reported.
@@ -81,7 +82,8 @@ func (p *OpenCL) declaration() (decl *ast.Decl, err *tree.SyntaxError) {
 			p.SetParserRuleContext(nil)
 		}
 	}()
-	p.item = 0
+	p.item, p.frames = 0, p.frames[:0]
+	p.release(0)
 	p.SetState(-1)
 	return p.External().GetD(), nil
 }
@@ -102,12 +104,7 @@ func (p *base) rejectDoubleComma() {
 
 func token(t antlr.Token) *preprocess.Token { return &t.(*lexeme).Token }
 
-func word(t any) ast.Word {
-	if l, isLexeme := t.(*lexeme); isLexeme {
-		t = &l.Token
-	}
-	return ast.Word{Text: t.(*preprocess.Token).Text, Pos: t.(*preprocess.Token).Pos}
-}
+func word(t antlr.Token) ast.Word { return ast.Word{Text: token(t).Text, Pos: token(t).Pos} }
 
 func leafOp(t antlr.Token) ast.Op {
 	switch t.GetTokenType() {

@@ -56,14 +56,14 @@ func (s antlrStream) LT(k int) antlr.Token {
 	return s.stream.current
 }
 
-func (s antlrStream) Consume() {
-	if s.stream.kind(); s.stream.current != endIfToken && s.stream.current != endMemberToken {
-		s.stream.next++
+func (s *stream) at(ahead int) *lexeme {
+	if len(s.buffer) <= s.next+ahead {
+		s.fill(ahead)
 	}
-	s.stream.current = nil
+	return s.buffer[s.next+ahead]
 }
 
-func (s *stream) at(ahead int) *lexeme {
+func (s *stream) fill(ahead int) {
 	for len(s.buffer) <= s.next+ahead {
 		t := s.source.Next()
 		if t.Kind == preprocess.Pragma {
@@ -92,7 +92,6 @@ func (s *stream) at(ahead int) *lexeme {
 		}
 		s.needsLoop = ""
 	}
-	return s.buffer[s.next+ahead]
 }
 
 func (s *stream) peek() *preprocess.Token { return &s.at(0).Token }
@@ -101,25 +100,29 @@ func (s *stream) peek() *preprocess.Token { return &s.at(0).Token }
 // just before it may have changed what a name means.
 func (s *stream) kind() int {
 	if s.current == nil {
-		l := s.at(0)
-		switch l.kind {
-		case OpenCLIdentifier, OpenCLTypeName:
-			l.kind = OpenCLIdentifier
-			if s.builder.IsType(l.Text) && s.at(1).kind != OpenCLColon {
-				l.kind = OpenCLTypeName
-			}
-		case OpenCLElse:
-			if s.at(1).kind == OpenCLIf {
-				l.kind = OpenCLElseIf
-			}
-		case OpenCLAttribute:
-			if s.atStatementAttribute() {
-				l.kind = OpenCLHint
-			}
-		}
-		s.current = l
+		s.settle()
 	}
 	return s.current.kind
+}
+
+func (s *stream) settle() {
+	l := s.at(0)
+	switch l.kind {
+	case OpenCLIdentifier, OpenCLTypeName:
+		l.kind = OpenCLIdentifier
+		if s.builder.IsType(l.Text) && s.at(1).kind != OpenCLColon {
+			l.kind = OpenCLTypeName
+		}
+	case OpenCLElse:
+		if s.at(1).kind == OpenCLIf {
+			l.kind = OpenCLElseIf
+		}
+	case OpenCLAttribute:
+		if s.atStatementAttribute() {
+			l.kind = OpenCLHint
+		}
+	}
+	s.current = l
 }
 
 func startsLoop(l *lexeme) bool {
