@@ -55,7 +55,7 @@ func TestParse(t *testing.T) {
 		file, err := Parse("a.sim", []byte(data))
 		require.NoError(t, err)
 		assert.Equal(t, []any{"add.cl", "add", [3]uint64{1024, 2, 1}, [3]uint64{16, 1, 1}}, []any{file.Source, file.Kernel, file.Global, file.Local})
-		assert.Equal(t, &Error{diag.Location{File: "a.sim", Line: 3, Column: 2}, "no add", " add"}, file.Errorf(file.KernelAt, "no %s", file.Kernel))
+		assert.Equal(t, &Error{diag.Location{File: "a.sim", Line: 3, Column: 2}, "no add", " add", nil}, file.Errorf(file.KernelAt, "no %s", file.Kernel))
 		assert.Equal(t, []int{2, 4, 5}, []int{file.SourceAt.Line, file.GlobalAt.Line, file.LocalAt.Line})
 		require.Len(t, file.Args, 2)
 		first := file.Args[0]
