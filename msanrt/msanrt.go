@@ -1,15 +1,56 @@
 // Package msanrt runs a sanitized kernel, and says where it went wrong and why.
+//
+// Run checks the launch against the kernel, hands it to the embedded engine or to an
+// OpenCL device, and words what either found in the same way. A bad read gives zero, a
+// bad write is dropped, and the run goes on, so one run shows every faulty line.
 package msanrt
 
 import (
+	"cmp"
 	"context"
-	"errors"
 
+	"github.com/clvalidate/clvalidate/internal/ir"
+	"github.com/clvalidate/clvalidate/internal/unit"
+	"github.com/clvalidate/clvalidate/msanrt/internal/engine"
+	"github.com/clvalidate/clvalidate/msanrt/internal/job"
 	"github.com/clvalidate/clvalidate/rewriter"
 )
 
 // Run launches a kernel. Faults in the kernel are findings; the error is for a
 // launch that does not fit the kernel, a budget or the device, and for cancellation.
 func Run(ctx context.Context, program *rewriter.Sanitized, launch Launch, options Options) (*Result, error) {
-	return nil, errors.New("no back end")
+	sanitized := unit.Open(program)
+	j := &job.Job{
+		Files: sanitized.Checked.Files, HaltOnError: options.HaltOnError, DataRaces: options.DataRaces, Quick: options.Quick,
+		MaxSteps: cmp.Or(options.MaxSteps, DefaultMaxSteps), MaxMemory: cmp.Or(options.MaxMemory, DefaultMaxMemory),
+		Trace: options.Trace, TraceItem: options.TraceItem, Progress: options.Progress,
+	}
+	if err := bind(j, sanitized.Program, launch); err != nil {
+		return nil, err
+	}
+	unset := map[*ir.Object]bool{}
+	for i, param := range j.Kernel.Params {
+		unset[param.Object] = j.Args[i].Shadow != nil
+	}
+	j.Program = sanitized.ForLaunch(j.Kernel, func(o *ir.Object) bool { return unset[o] })
+	j.Kernel = j.Program.Kernels[0]
+	outcome, err := engine.Run(ctx, j)
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{Findings: findingsOf(j, outcome.Faults), Output: outcome.Output, KernelTime: outcome.KernelTime}
+	result.Checked, result.Unchecked = checksOf(options)
+	return result, nil
+}
+
+func checksOf(options Options) (checked, unchecked []string) {
+	checked = []string{"uninitialized", "out-of-bounds", "misaligned", "dangling", "poisoned", "access-mode", "divide-by-zero"}
+	embedded := []string{"barrier-divergence", "async-copy", "step-limit"}
+	switch {
+	case options.Device != "":
+		return checked, append(embedded, "data-race")
+	case options.DataRaces:
+		return append(append(checked, embedded...), "data-race"), nil
+	}
+	return append(checked, embedded...), []string{"data-race"}
 }

@@ -4,8 +4,15 @@
 package rewriter
 
 import (
+	"sync"
+
 	"github.com/clvalidate/clvalidate/diag"
+	"github.com/clvalidate/clvalidate/internal/ir"
+	"github.com/clvalidate/clvalidate/internal/source"
 	"github.com/clvalidate/clvalidate/internal/unit"
+	"github.com/clvalidate/clvalidate/rewriter/internal/analysis"
+	"github.com/clvalidate/clvalidate/rewriter/internal/lower"
+	"github.com/clvalidate/clvalidate/rewriter/internal/msan"
 	"github.com/clvalidate/clvalidate/validator"
 )
 
@@ -43,7 +50,40 @@ func Harden(program *validator.Program, options HardenOptions) (*Hardened, []dia
 
 // Sanitize instruments a program, for package msanrt to run. The result is nil,
 // and the diagnostics say why, if it cannot be run.
-func Sanitize(program *validator.Program) (*Sanitized, []diag.Diagnostic) { return nil, nil }
+func Sanitize(program *validator.Program) (*Sanitized, []diag.Diagnostic) {
+	checked := unit.Open(program)
+	lowered, refusals := lowerChecked(checked, 1<<ir.ObjectBits)
+	if lowered == nil {
+		return nil, refusals
+	}
+	analysis.Annotate(lowered, analysis.Options{})
+	whole := sync.OnceValue(func() *ir.Sanitized {
+		return msan.Instrument(lowered, lowered.Kernels, func(*ir.Object) bool { return true })
+	})
+	return unit.Seal(&unit.Sanitized{
+		Checked: checked, Program: lowered, Whole: whole,
+		Source: sync.OnceValue(func() string { return "" }),
+		ForLaunch: func(kernel *ir.Kernel, isUnset func(*ir.Object) bool) *ir.Sanitized {
+			return msan.Instrument(lowered, []*ir.Kernel{kernel}, isUnset)
+		},
+	}), nil
+}
 
 // Source prints a sanitized program as self-contained OpenCL C 1.2.
-func Source(program *Sanitized) string { return "" }
+func Source(program *Sanitized) string { return unit.Open(program).Source() }
+
+func lowerChecked(checked *unit.Checked, maxObjects int) (*ir.Program, []diag.Diagnostic) {
+	log := &source.Log{Files: checked.Files}
+	program := lower.Program(checked.Program, checked.Layout(), log)
+	if len(program.Objects) > maxObjects || len(program.Origins) > maxObjects {
+		log.Errorf(program.Kernels[0].Symbol.Pos, "limit", "the kernels reach more than %d variables, which is more than the sanitizer can tell apart", maxObjects-1)
+	}
+	if !log.Invalid() {
+		return program, nil
+	}
+	var refusals []diag.Diagnostic
+	for _, entry := range log.Entries() {
+		refusals = append(refusals, entry.Diagnostic)
+	}
+	return nil, refusals
+}

@@ -266,3 +266,15 @@ func Applied(name string, result *types.Type, args ...*Expr) *Expr {
 	e.Func = builtin.Lookup(name)
 	return e
 }
+
+// Identity returns the bits that leave any number as it is under add, min or max.
+func Identity(operation string, kind types.Kind) uint64 {
+	if operation == "add" {
+		return 0
+	}
+	extreme := math.Inf(1)
+	if operation == "max" {
+		extreme = -extreme
+	}
+	return numeric.Convert(math.Float64bits(extreme), types.Double, kind, numeric.DefaultRounding, true)
+}

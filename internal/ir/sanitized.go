@@ -1,5 +1,10 @@
 package ir
 
+import (
+	"encoding/binary"
+	"slices"
+)
+
 // Sanitized is a program that has been through the msan pass. It has no Require,
 // no Declare of a variable, and no Address, Stored, ObjectOf or OffsetOf.
 type Sanitized struct {
@@ -18,3 +23,12 @@ const (
 	OwnOrigin                     // a shadow bit for each bit; uninitialized ones come from the object's Origin
 	MixedOrigins                  // an origin for each byte too
 )
+
+// SanitizedData returns the first value of a static object, with its addresses encoded.
+func SanitizedData(o *Object) []byte {
+	data := slices.Clone(o.Data)
+	for _, address := range o.Addresses {
+		binary.LittleEndian.PutUint64(data[address.Offset:], uint64(address.Target.ID)<<OffsetBits+address.Addend)
+	}
+	return data
+}

@@ -7,6 +7,7 @@ package unit
 import (
 	"github.com/clvalidate/clvalidate/internal/ast"
 	"github.com/clvalidate/clvalidate/internal/dialect"
+	"github.com/clvalidate/clvalidate/internal/ir"
 	"github.com/clvalidate/clvalidate/internal/layout"
 	"github.com/clvalidate/clvalidate/internal/source"
 )
@@ -41,4 +42,12 @@ type Checked struct {
 // Sanitized is what the rewriter makes for the runtime.
 type Sanitized struct {
 	Checked *Checked
+	// Program is what the msan pass reads.
+	Program *ir.Program
+	// Whole is every kernel, with shadow for any buffer. It is the program that is printed.
+	Whole func() *ir.Sanitized
+	// Source is Whole as OpenCL C.
+	Source func() string
+	// ForLaunch is the same pass on one kernel, without the shadow that is always clean when only some buffers start unset.
+	ForLaunch func(kernel *ir.Kernel, isUnset func(*ir.Object) bool) *ir.Sanitized
 }

@@ -16,6 +16,7 @@ import (
 
 // pass leaves the program that it reads as it was.
 type pass struct {
+	poisons bool
 	dirt    *dirt
 	sites   []*ir.Site
 	funcs   map[*ir.Func]*ir.Func
@@ -52,7 +53,7 @@ func Instrument(program *ir.Program, kernels []*ir.Kernel, mayBeUnset func(*ir.O
 	slices.Reverse(funcs)
 
 	p := &pass{
-		dirt: findDirt(program, funcs, used, mayBeUnset), sites: slices.Clone(program.Sites),
+		poisons: program.Poisons, dirt: findDirt(program, funcs, used, mayBeUnset), sites: slices.Clone(program.Sites),
 		funcs: map[*ir.Func]*ir.Func{}, shadows: map[*ir.Var]shadowVars{},
 	}
 	result := &ir.Sanitized{Program: *program, Shadow: make([]ir.Shadowing, len(program.Objects))}

@@ -33,7 +33,7 @@ func (p *pass) instrument(original *ir.Stmt) {
 			return
 		}
 	case ir.Retire:
-		if !s.Object.Dynamic {
+		if !s.Object.Dynamic && !p.poisons {
 			return
 		}
 	case ir.Require:

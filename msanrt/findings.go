@@ -1,0 +1,160 @@
+package msanrt
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/clvalidate/clvalidate/diag"
+	"github.com/clvalidate/clvalidate/internal/ast"
+	"github.com/clvalidate/clvalidate/internal/ir"
+	"github.com/clvalidate/clvalidate/internal/source"
+	"github.com/clvalidate/clvalidate/internal/types"
+	"github.com/clvalidate/clvalidate/msanrt/internal/job"
+)
+
+// maxCalls bounds the calls that a finding lists.
+const maxCalls = 16
+
+// findingsOf words the faults, one for each place in the source.
+func findingsOf(j *job.Job, faults []*job.Fault) (findings []Finding) {
+	// At one place, the fault that the kernel checks for first is the likely cause of any other.
+	slices.SortFunc(faults, func(a, b *job.Fault) int {
+		return cmp.Or(cmp.Compare(a.Site.Pos.Offset, b.Site.Pos.Offset), cmp.Compare(rank(a), rank(b)),
+			cmp.Compare(a.Item, b.Item), cmp.Compare(a.Site.ID, b.Site.ID), cmp.Compare(a.Cause, b.Cause))
+	})
+	var place uint32
+	var rules []string
+	for _, f := range faults {
+		if f.Site.Pos.Offset != place {
+			place, rules = f.Site.Pos.Offset, nil
+		}
+		rule := f.Cause.Rule(f.Site)
+		if slices.Contains(rules, rule) || j.Files.Allows(f.Site.Pos, rule) && f.Cause != job.OverLimit {
+			continue
+		}
+		if rules = append(rules, rule); rank(f) == 0 {
+			rules = append(rules, "out-of-bounds", "misaligned", "divide-by-zero")
+		}
+		findings = append(findings, describe(j, f))
+	}
+	return findings
+}
+
+// rank is 0 for an uninitialized operand, whose value is arbitrary, and so is whatever follows from it.
+func rank(f *job.Fault) int {
+	if f.Cause.Rule(f.Site) == "uninitialized" && f.Site.Size == 0 {
+		return 0
+	}
+	return 1
+}
+
+func describe(j *job.Job, f *job.Fault) Finding {
+	finding := Finding{Function: f.Site.Function, WorkItems: f.Count, Offset: f.Offset, Size: cmp.Or(f.Size, f.Site.Size)}
+	finding.GlobalID, finding.LocalID = j.IDs(f.Item)
+	entry := j.Files.Describe(f.Site.Pos, diag.Error, f.Cause.Rule(f.Site), messageOf(f))
+	entry.Detailf("in '%s', %s%s", f.Site.Function, workItem(j, f.Item), others(f.Count))
+	if f.Cause == job.Reported && f.Site.Size > 0 {
+		entry.Detailf("the access is of %s", plural(f.Site.Size, "byte"))
+	}
+	if f.Cause == job.OverLimit && strings.Contains(f.Message, "steps") {
+		entry.Detailf("if it needs more, raise the budget with --max-steps")
+	}
+	for _, call := range f.Stack[:min(len(f.Stack), maxCalls)] {
+		entry.Notef(call.Pos, "'%s' is called from '%s' here", call.What, call.Function)
+	}
+	if f.Origin > 0 && f.Origin < len(j.Program.Origins) {
+		noteOrigin(entry, j.Program.Origins[f.Origin])
+	}
+	if f.Other != nil {
+		entry.Notef(f.Other.Site.Pos, "the other access is this %s by %s", f.Other.Site.What, workItem(j, f.Other.Item))
+	}
+	if o := f.Object; o != nil {
+		if finding.Object = o.Name; o.Name != "" {
+			entry.Notef(o.Pos, "'%s' is declared here", o.Name)
+		}
+	}
+	finding.Diagnostic = entry.Diagnostic
+	return finding
+}
+
+func noteOrigin(entry *source.Entry, origin *ast.Symbol) {
+	switch {
+	case origin.Kind == ast.FunctionSymbol:
+		entry.Notef(origin.Pos, "the value comes from '%s', which ends without returning one", origin.Name)
+	case origin.IsParam && origin.Type.Elem.Space == types.Local:
+		entry.Notef(origin.Pos, "the value comes from the local memory of '%s', which starts uninitialized in each work-group", origin.Name)
+	case origin.IsParam:
+		entry.Notef(origin.Pos, "the value comes from the buffer '%s', which the host did not initialize", origin.Name)
+	case origin.Name == "":
+		entry.Notef(origin.Pos, "the value comes from this compound literal")
+	default:
+		entry.Notef(origin.Pos, "the value comes from '%s', declared here", origin.Name)
+	}
+}
+
+func messageOf(f *job.Fault) string {
+	access, object := f.Site.What+" of "+plural(f.Size, "byte"), nameOf(f.Object)
+	switch f.Cause {
+	case job.Reported:
+		return f.Site.What
+	case job.OutsideArray:
+		return fmt.Sprintf("%s at index %d of an array of %d, at offset %d of %s, which has %s", access, f.Index, f.Length, f.Offset, object, plural(f.ObjectSize, "byte"))
+	case job.OutsideObject:
+		return fmt.Sprintf("%s at offset %d of %s, which has %s", access, f.Offset, object, plural(f.ObjectSize, "byte"))
+	case job.NoObject:
+		if f.Object != nil {
+			return fmt.Sprintf("%s through %s, which is a null pointer", access, object)
+		}
+		if f.Offset>>(ir.OffsetBits-1) == f.Offset>>63 {
+			return fmt.Sprintf("%s at offset %d from a null pointer", access, f.Offset)
+		}
+		return access + " through a pointer to no object of its address space"
+	case job.Misaligned:
+		return fmt.Sprintf("%s at offset %d of %s needs an alignment of %d", access, f.Offset, object, f.Align)
+	case job.Dangling:
+		return fmt.Sprintf("%s of %s after its scope has ended", access, object)
+	case job.Poisoned:
+		return fmt.Sprintf("%s at offset %d of %s touches poisoned memory", access, f.Offset, object)
+	case job.AccessMode:
+		return fmt.Sprintf("%s at offset %d of %s, whose access mode forbids it", access, f.Offset, object)
+	case job.Race:
+		return fmt.Sprintf("%s at offset %d of %s races with a %s by another work-item", access, f.Offset, object, f.Other.Site.What)
+	}
+	return f.Message
+}
+
+func nameOf(o *ir.Object) string {
+	if o == nil || o.Name == "" {
+		return "an unnamed object"
+	}
+	return "'" + o.Name + "'"
+}
+
+func workItem(j *job.Job, item uint64) string {
+	spell := func(id [3]uint64) string {
+		var parts []string
+		for _, part := range id[:j.Dimensions] {
+			parts = append(parts, strconv.FormatUint(part, 10))
+		}
+		return "(" + strings.Join(parts, ", ") + ")"
+	}
+	global, local := j.IDs(item)
+	return fmt.Sprintf("the work-item with global id %s and local id %s", spell(global), spell(local))
+}
+
+func others(count uint64) string {
+	if count <= 1 {
+		return ""
+	}
+	return fmt.Sprintf(", and %d more", count-1)
+}
+
+func plural(count int64, noun string) string {
+	if count != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", count, noun)
+}

@@ -1,0 +1,189 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/clvalidate/clvalidate/internal/builtin"
+	"github.com/clvalidate/clvalidate/internal/ir"
+	"github.com/clvalidate/clvalidate/internal/numeric"
+	"github.com/clvalidate/clvalidate/internal/picture"
+	"github.com/clvalidate/clvalidate/internal/types"
+)
+
+func (c *compiler) builtin(e *ir.Expr) []*slot {
+	f, result := e.Func, e.Type.Scalar()
+	if f.Class == builtin.WorkItem {
+		dimension := 0
+		if len(e.Args) > 0 {
+			dimension = int(e.Args[0].Bits)
+		}
+		return []*slot{c.cast(c.workItem(f.Op, dimension), types.ULong, result)}
+	}
+	args, kind := c.expressions(e.Args), e.Args[0].Type.Scalar()
+	switch f.Class {
+	case builtin.Relational:
+		return c.truths(c.laneWise(f.Op, kind, types.Int, args...), e.Type)
+	case builtin.Geometric:
+		return c.geometric(f, kind, args[0], args[len(args)-1])
+	case builtin.ImageQuery:
+		return c.imageQuery(f.Op, e.Type, args[0][0])
+	case builtin.Shuffle:
+		sources, maskKind := slices.Concat(args[:len(args)-1]...), e.Args[len(args)-1].Type.Scalar()
+		return mapped(args[len(args)-1], func(_ int, mask *slot) *slot {
+			chosen := sources[0]
+			for i := 1; i < len(sources); i++ {
+				chosen = c.op("choose", kind, c.operation("eq", maskKind, types.Int, mask, c.constant(maskKind, uint64(i))), sources[i], chosen)
+			}
+			return chosen
+		})
+	}
+	return c.laneWise(f.Op, kind, result, args...)
+}
+
+// workItem answers a work-item function as a ulong. A work-group is one sub-group.
+func (c *compiler) workItem(name string, d int) *slot {
+	const size = types.ULong
+	grid := c.job.Grid
+	known := func(n uint64) *slot { return c.constant(size, n) }
+	start := func(d int) *slot { return c.op("mul", size, c.workItem("group_id", d), known(grid.Local[d])) }
+	linear := func(id func(d int) *slot, extent string) *slot {
+		sum := known(0)
+		for d := 2; d >= 0; d-- {
+			sum = c.op("add", size, id(d), c.op("mul", size, sum, c.workItem(extent, d)))
+		}
+		return sum
+	}
+	fromZero := func(d int) *slot { return c.op("add", size, start(d), c.workItem("local_id", d)) }
+	switch name {
+	case "work_dim":
+		return known(uint64(grid.Dimensions))
+	case "global_size":
+		return known(grid.Global[d])
+	case "global_offset":
+		return known(grid.Offset[d])
+	case "num_groups":
+		return known(grid.Groups()[d])
+	case "enqueued_local_size":
+		return known(grid.Local[d])
+	case "local_size":
+		if grid.Global[d]%grid.Local[d] == 0 {
+			return known(grid.Local[d])
+		}
+		return c.op("min", size, c.op("sub", size, known(grid.Global[d]), start(d)), known(grid.Local[d]))
+	case "local_id":
+		if grid.Local[d] > 1 {
+			return c.localID[d]
+		}
+	case "group_id":
+		if grid.Groups()[d] > 1 {
+			return c.groupID[d]
+		}
+	case "global_id":
+		return c.op("add", size, fromZero(d), known(grid.Offset[d]))
+	case "global_linear_id":
+		return linear(fromZero, "global_size")
+	case "local_linear_id", "sub_group_local_id":
+		return linear(func(d int) *slot { return c.workItem("local_id", d) }, "local_size")
+	case "sub_group_size":
+		return c.op("mul", size, c.op("mul", size, c.workItem("local_size", 0), c.workItem("local_size", 1)), c.workItem("local_size", 2))
+	case "max_sub_group_size":
+		return known(grid.Local[0] * grid.Local[1] * grid.Local[2])
+	case "num_sub_groups", "enqueued_num_sub_groups":
+		return known(1)
+	}
+	return known(0)
+}
+
+func (c *compiler) imageQuery(name string, t *types.Type, image *slot) []*slot {
+	if name == "dim" {
+		var extents []*slot
+		for _, extent := range []string{"width", "height", "depth"} {
+			extents = append(extents, c.imageQuery(extent, ir.Int, image)...)
+		}
+		return append(extents, c.constant(types.Int, 0))[:t.Lanes()]
+	}
+	answers := make([]uint64, len(c.job.Args))
+	for i, arg := range c.job.Args {
+		answers[i] = imageProperty(arg.Image, name)
+	}
+	return []*slot{c.lookUp(name, t.Kind, image, func(i uint32) uint64 { return answers[int(i)%len(answers)] })}
+}
+
+func imageProperty(image *picture.Image, name string) uint64 {
+	if image == nil {
+		return 0
+	}
+	return uint64(map[string]int{
+		"width": image.Width, "height": image.Height, "depth": image.Depth, "array_size": image.Layers,
+		"channel_data_type": int(image.Type), "channel_order": int(image.Order),
+	}[name])
+}
+
+func (c *compiler) dot(kind types.Kind, x, y []*slot) *slot {
+	sum := c.op("mul", kind, x[0], y[0])
+	for lane := 1; lane < len(x); lane++ {
+		sum = c.op("fma", kind, x[lane], y[lane], sum)
+	}
+	return sum
+}
+
+func (c *compiler) geometric(f *builtin.Func, kind types.Kind, x, y []*slot) []*slot {
+	switch f.Op {
+	case "dot":
+		return []*slot{c.dot(kind, x, y)}
+	case "cross":
+		return mapped(x, func(lane int, _ *slot) *slot {
+			if lane == 3 {
+				return c.constant(kind, 0)
+			}
+			i, j := (lane+1)%3, (lane+2)%3
+			return c.op("sub", kind, c.op("mul", kind, x[i], y[j]), c.op("mul", kind, x[j], y[i]))
+		})
+	case "distance":
+		x = c.laneWise("sub", kind, kind, x, y)
+	}
+	// Squares must not overflow or vanish, so all but the fast_ forms compute in double.
+	wide, isFast := types.Double, strings.HasPrefix(f.Name, "fast_")
+	if isFast {
+		wide = kind
+	}
+	x = mapped(x, func(_ int, s *slot) *slot { return c.cast(s, kind, wide) })
+	if f.Op == "normalize" && !isFast {
+		x = c.scaledDown(x, kind == types.Double)
+	}
+	length := c.op("sqrt", wide, c.dot(wide, x, x))
+	if kind == types.Double {
+		length = c.op("fabs", wide, x[0])
+		for _, s := range x[1:] {
+			length = c.op("hypot", wide, length, s)
+		}
+	}
+	if f.Op != "normalize" {
+		return []*slot{c.cast(length, wide, kind)}
+	}
+	isZero := c.operation("eq", wide, types.Int, length, c.constant(wide, 0))
+	return mapped(x, func(_ int, s *slot) *slot {
+		return c.cast(c.op("choose", wide, isZero, s, c.op("div", wide, s, length)), wide, kind)
+	})
+}
+
+// scaledDown keeps the direction of doubles, and makes their length finite. Infinite lanes alone give the direction, if there are any.
+func (c *compiler) scaledDown(x []*slot, mayBeHuge bool) []*slot {
+	const wide = types.Double
+	number := func(v float64) *slot { return c.constant(wide, numeric.FromFloat64(v, wide)) }
+	largest := number(0)
+	for _, s := range x {
+		largest = c.op("fmax", wide, largest, c.op("fabs", wide, s))
+	}
+	isInfinite := func(s *slot) *slot {
+		return c.operation("eq", wide, types.Int, c.op("fabs", wide, s), c.constant(wide, 0x7ff<<52))
+	}
+	return mapped(x, func(_ int, s *slot) *slot {
+		unit := c.op("choose", wide, isInfinite(s), c.op("copysign", wide, number(1), s), c.op("mul", wide, s, number(0)))
+		if mayBeHuge {
+			s = c.op("choose", wide, c.operation("lt", wide, types.Int, number(0), largest), c.op("div", wide, s, largest), s)
+		}
+		return c.op("choose", wide, isInfinite(largest), unit, s)
+	})
+}

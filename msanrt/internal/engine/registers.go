@@ -1,0 +1,133 @@
+package engine
+
+import (
+	"iter"
+	"math/bits"
+	"unsafe"
+
+	"github.com/clvalidate/clvalidate/msanrt/internal/lanes"
+)
+
+// register is one scalar in every lane, in the layout of package lanes.
+type register struct {
+	lanes unsafe.Pointer
+	state state
+	wide  bool
+}
+
+type state uint8
+
+const (
+	varying state = 0
+	uniform state = 1           // lane 0 has the value of all
+	filled  state = uniform | 2 // every lane has it
+)
+
+func (r *register) isUniform() bool { return r.state&uniform != 0 }
+
+func (r *register) at(lane int) unsafe.Pointer {
+	if r.wide {
+		return unsafe.Add(r.lanes, 8*lane)
+	}
+	return unsafe.Add(r.lanes, 4*lane)
+}
+
+// get returns a lane's bits. Those of a 32-bit slot are not extended.
+func (r *register) get(lane int) uint64 {
+	if r.isUniform() {
+		lane = 0
+	}
+	if r.wide {
+		return *(*uint64)(r.at(lane))
+	}
+	return uint64(*(*uint32)(r.at(lane)))
+}
+
+// put writes one lane, and leaves the state alone.
+func (r *register) put(lane int, value uint64) {
+	if r.wide {
+		*(*uint64)(r.at(lane)) = value
+	} else {
+		*(*uint32)(r.at(lane)) = uint32(value)
+	}
+}
+
+// target is a register with the width of what an instruction writes to it.
+type target struct {
+	*register
+	isWide bool
+}
+
+func (t target) setUniform(value uint64) {
+	t.wide, t.state = t.isWide, uniform
+	t.put(0, value)
+}
+
+// vary prepares for a write of each active lane.
+func (t target) vary() { t.wide, t.state = t.isWide, varying }
+
+// fill makes each lane of r hold its value.
+func (w *worker) fill(r *register) {
+	if r.state != uniform {
+		return
+	}
+	if r.state = filled; r.wide {
+		lanes.Fill64(r.lanes, r.get(0), w.lanes)
+	} else {
+		lanes.Fill32(r.lanes, uint32(r.get(0)), w.lanes)
+	}
+}
+
+// anyNonZero reports whether an active lane of r is not 0.
+func (w *worker) anyNonZero(r *register) bool {
+	switch {
+	case r.isUniform():
+		return r.get(0) != 0
+	case r.wide:
+		return lanes.AnyNonZero64(r.lanes, w.active)
+	}
+	return lanes.AnyNonZero32(r.lanes, w.active)
+}
+
+// mask has a bit for each lane.
+type mask []uint64
+
+func (m mask) has(lane int) bool { return m[lane>>6]>>(lane&63)&1 != 0 }
+func (m mask) add(lane int)      { m[lane>>6] |= 1 << (lane & 63) }
+func (m mask) remove(lane int)   { m[lane>>6] &^= 1 << (lane & 63) }
+
+func (m mask) addAll(other mask) {
+	for i, word := range other {
+		m[i] |= word
+	}
+}
+
+func (m mask) count() (count int) {
+	for _, word := range m {
+		count += bits.OnesCount64(word)
+	}
+	return count
+}
+
+// first returns the lowest lane, or -1.
+func (m mask) first() int {
+	for i, word := range m {
+		if word != 0 {
+			return 64*i + bits.TrailingZeros64(word)
+		}
+	}
+	return -1
+}
+
+// all yields the lanes in order. The loop may remove the lane that it is given.
+func (m mask) all() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i, word := range m {
+			for ; word != 0; word &= word - 1 {
+				if !yield(64*i + bits.TrailingZeros64(word)) {
+					return
+				}
+			}
+		}
+	}
+}
