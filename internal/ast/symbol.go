@@ -54,6 +54,8 @@ type Symbol struct {
 	// Initialized says that there is an initializer. Bytes that Init does not reach are then zero.
 	Initialized bool
 	Init        []Initializer
+	// InitOrdered says that the parts of Init are in order of offset, and do not overlap.
+	InitOrdered bool
 	// Text holds the bytes of a string literal, without the final zero.
 	Text     string
 	IsString bool

@@ -6,6 +6,7 @@ package constant
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/clvalidate/clvalidate/internal/ast"
 	"github.com/clvalidate/clvalidate/internal/types"
@@ -218,9 +219,17 @@ func read(e *ast.Expr) (Value, bool) {
 	if !ok || at.Base == nil {
 		return Value{}, false
 	}
-	for _, part := range slices.Backward(at.Base.Init) {
-		if part.Offset == int64(at.Lanes[0]) && types.Same(part.Value.Type, e.Type) && IsFolded(part.Value) {
+	parts, offset := at.Base.Init, int64(at.Lanes[0])
+	if at.Base.InitOrdered {
+		i := sort.Search(len(parts), func(i int) bool { return parts[i].Offset >= offset })
+		parts = parts[i:min(i+1, len(parts))]
+	}
+	for _, part := range slices.Backward(parts) {
+		switch {
+		case part.Offset == offset && types.Same(part.Value.Type, e.Type) && IsFolded(part.Value):
 			return Eval(part.Value)
+		case part.Offset < offset+e.Type.Size() && offset < part.Offset+part.Value.Type.Size():
+			return Value{}, false
 		}
 	}
 	return Value{}, false

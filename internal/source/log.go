@@ -2,10 +2,8 @@ package source
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/clvalidate/clvalidate/diag"
 )
@@ -151,19 +149,4 @@ func (e *Entry) Replace(span Span, text, title string) *Entry {
 		e.Fix = &diag.Fix{Title: title, Start: start, End: end, Text: text}
 	}
 	return e
-}
-
-// allowComment skips string and character literals, so that only a real comment counts.
-var allowComment = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:[^"']|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')*?(?://|/\*).*?clvalidate: *allow +([a-z][a-z, -]*)`)
-})
-
-// Allows reports whether the line of pos has a comment `clvalidate: allow RULE, RULE` that names rule.
-func (s *Set) Allows(pos Pos, rule string) bool {
-	_, line := s.Locate(pos.Offset)
-	if !strings.Contains(line, "clvalidate:") {
-		return false
-	}
-	match := allowComment().FindStringSubmatch(line)
-	return match != nil && slices.Contains(strings.Fields(strings.ReplaceAll(match[1], ",", " ")), rule)
 }

@@ -34,6 +34,8 @@ type File struct {
 	index      sync.Once
 	lineStarts []int
 	renumbered []renumbering
+	// allowed remembers, by line, the rules that a comment allows.
+	allowed sync.Map
 }
 
 type renumbering struct {
@@ -99,8 +101,8 @@ func (s *Set) Locate(offset uint32) (diag.Location, string) {
 	line := file.line(at)
 	start := file.lineStarts[line-1]
 	text := file.Text[start:]
-	if end := strings.IndexAny(text, "\r\n"); end >= 0 {
-		text = text[:end]
+	if line < len(file.lineStarts) {
+		text = strings.TrimRight(file.Text[start:file.lineStarts[line]], "\r\n")
 	}
 	place := diag.Location{File: file.Name, Line: line, Column: at - start + 1}
 	if i := sort.Search(len(file.renumbered), func(i int) bool { return file.renumbered[i].fromLine > line }); i > 0 {

@@ -26,6 +26,8 @@ type Record struct {
 
 	holds        [Atomic + 1]bool
 	pointerSized bool
+	// named maps a name to the field that has it, or holds it as an anonymous member.
+	named map[string]*Field
 }
 
 // Field is a member of a record. An anonymous struct or union has no name.
@@ -35,8 +37,9 @@ type Field struct {
 	Type    *Type
 	Packed  bool
 	Aligned int64
-	// Offset and Align are set by Record.Finish.
+	// Offset, Align and Index, the place in Record.Fields, are set by Record.Finish.
 	Offset, Align int64
+	Index         int
 }
 
 // Size returns t's size in bytes. A 3-vector takes the room of four elements.
@@ -77,8 +80,16 @@ func AlignUp(n, align int64) int64 { return (n + align - 1) &^ (align - 1) }
 func (r *Record) Finish() {
 	r.Align = max(r.Aligned, 1)
 	var covered int64
-	for _, f := range r.Fields {
-		f.Align = f.Type.Align()
+	r.named = make(map[string]*Field, len(r.Fields))
+	for i, f := range r.Fields {
+		if f.Name != "" {
+			r.named[f.Name] = f
+		} else if f.Type.Kind == Struct {
+			for name := range f.Type.Record.named {
+				r.named[name] = f
+			}
+		}
+		f.Index, f.Align = i, f.Type.Align()
 		if r.Packed || f.Packed {
 			f.Align = 1
 		}
@@ -161,15 +172,12 @@ func (t *Type) markValues(mask []byte) {
 
 // Find returns the path to a member, through any anonymous members, or nil.
 func (r *Record) Find(name string) []*Field {
-	for i, f := range r.Fields {
-		if f.Name == name {
-			return r.Fields[i : i+1 : i+1]
-		}
-		if f.Name == "" && f.Type.Kind == Struct {
-			if path := f.Type.Record.Find(name); path != nil {
-				return append([]*Field{f}, path...)
-			}
-		}
+	switch f := r.named[name]; {
+	case f == nil || f.Index >= len(r.Fields):
+		return nil
+	case f.Name == "":
+		return append([]*Field{f}, f.Type.Record.Find(name)...)
+	default:
+		return r.Fields[f.Index : f.Index+1 : f.Index+1]
 	}
-	return nil
 }

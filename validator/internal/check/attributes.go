@@ -2,7 +2,6 @@ package check
 
 import (
 	"math/bits"
-	"slices"
 	"strconv"
 
 	"github.com/clvalidate/clvalidate/internal/ast"
@@ -25,8 +24,9 @@ type attributes struct {
 	kernelOnly, vector *ast.Attribute
 }
 
-func (c *checker) attributes(lists ...[]ast.Attribute) (a attributes) {
-	for _, attribute := range slices.Concat(lists...) {
+// attributes adds a list to those read so far.
+func (c *checker) attributes(a attributes, list []ast.Attribute) attributes {
+	for i, attribute := range list {
 		switch attribute.Text {
 		case "packed":
 			a.packed = true
@@ -36,19 +36,19 @@ func (c *checker) attributes(lists ...[]ast.Attribute) (a attributes) {
 			a.aligned = max(a.aligned, c.alignment(attribute))
 		case "reqd_work_group_size":
 			copy(a.requiredGroup[:], c.positiveArguments(attribute, 3))
-			a.kernelOnly = &attribute
+			a.kernelOnly = &list[i]
 		case "work_group_size_hint":
 			copy(a.groupHint[:], c.positiveArguments(attribute, 3))
-			a.kernelOnly = &attribute
+			a.kernelOnly = &list[i]
 		case "vec_type_hint":
 			if len(attribute.Args) != 1 || attribute.Args[0].Op != ast.Query || attribute.Args[0].Text != "" {
 				c.log.Errorf(attribute.Pos, "type", "'vec_type_hint' takes one type")
 			} else if t := c.queried(attribute.Args[0]); t.Kind != types.Invalid && (!t.IsNumeric() || t.Kind == types.Bool) {
 				c.log.Errorf(attribute.Pos, "type", "'vec_type_hint' takes a vector or a type that vectors can hold, not '%v'", t)
 			}
-			a.kernelOnly = &attribute
+			a.kernelOnly = &list[i]
 		case "ext_vector_type":
-			a.vector = &attribute
+			a.vector = &list[i]
 		case "vector_size", "address_space", "mode", "cleanup", "alias", "transparent_union":
 			c.log.Errorf(attribute.Pos, "unsupported", "the attribute '%s' is not supported", attribute.Text)
 		}
@@ -62,9 +62,7 @@ func (c *checker) positiveArguments(attribute ast.Attribute, count int) (values 
 		return nil
 	}
 	for i, arg := range attribute.Args {
-		if arg.Type == nil { // an attribute among the specifiers is read once for each declarator
-			attribute.Args[i] = c.value(arg)
-		}
+		attribute.Args[i] = c.value(arg)
 		value, known := c.integerConstant(attribute.Args[i], "an attribute's argument")
 		if !known {
 			return nil

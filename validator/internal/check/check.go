@@ -40,6 +40,8 @@ type checker struct {
 	pointee   types.Space
 	resolved  map[callKey]*candidate
 	initParts int
+	depth     int
+	tooDeep   bool
 	*body
 }
 
@@ -100,6 +102,22 @@ func reported(pos source.Pos) *ast.Expr { return &ast.Expr{Op: ast.Bad, Pos: pos
 func (c *checker) badType(pos source.Pos, rule, format string, args ...any) *types.Type {
 	c.log.Errorf(pos, rule, format, args...)
 	return invalid
+}
+
+// maxTreeDepth bounds every later stage's recursion. The parser's limits on chains and on nesting would multiply.
+const maxTreeDepth = 4096
+
+// descend enters a level of the tree, unless that is too deep.
+func (c *checker) descend(pos source.Pos) bool {
+	if c.depth < maxTreeDepth {
+		c.depth++
+		return true
+	}
+	if !c.tooDeep {
+		c.tooDeep = true
+		c.log.Errorf(pos, "limit", "operators and statements are more than %d levels deep here", maxTreeDepth)
+	}
+	return false
 }
 
 func (c *checker) push() {

@@ -19,6 +19,15 @@ func (c *checker) expr(e *ast.Expr) *ast.Expr {
 	if e.Type != nil {
 		return e
 	}
+	if !c.descend(e.Pos) {
+		return reported(e.Pos)
+	}
+	e = c.unchecked(e)
+	c.depth--
+	return e
+}
+
+func (c *checker) unchecked(e *ast.Expr) *ast.Expr {
 	switch e.Op {
 	case ast.Name:
 		return c.name(e)
@@ -135,7 +144,7 @@ func (c *checker) predeclaredName(e *ast.Expr) *ast.Expr {
 }
 
 func (c *checker) reportUndeclared(e *ast.Expr, format string, candidates iter.Seq[string]) *ast.Expr {
-	if !c.undeclared[e.Text] {
+	if !c.undeclared[e.Text] && !c.log.Full() {
 		c.undeclared[e.Text] = true
 		suggestName(c.log.Errorf(e.Pos, "undeclared", format, e.Text), e, candidates)
 	}

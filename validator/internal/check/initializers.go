@@ -17,7 +17,8 @@ type filler struct {
 	*checker
 	parts []ast.Initializer
 	// end is the offset past the last byte given a value.
-	end int64
+	end       int64
+	overrides []override
 }
 
 // items is what is left of one braced list.
@@ -44,10 +45,12 @@ func (c *checker) initialize(v *ast.Symbol, init *ast.Expr) {
 	if !t.IsComplete() {
 		v.Type = c.sizedArray(t.Elem, length, v.Pos)
 	}
-	for i := range f.parts {
-		f.parts[i].Value = c.settle(v, f.parts[i].Value)
+	parts, ordered := f.surviving(0), true
+	for i := range parts {
+		parts[i].Value = c.settle(v, parts[i].Value)
+		ordered = ordered && (i == 0 || parts[i].Offset >= parts[i-1].Offset+parts[i-1].Value.Type.Size())
 	}
-	v.Init, v.Initialized = f.parts, true
+	v.Init, v.Initialized, v.InitOrdered = parts, true, ordered
 }
 
 // settle folds the value of a variable that never changes. A static one must have such a value.
@@ -118,13 +121,6 @@ func (f *filler) add(offset int64, value *ast.Expr) {
 	}
 	f.parts = append(f.parts, ast.Initializer{Offset: offset, Value: value})
 	f.end = max(f.end, offset+value.Type.Size())
-}
-
-// forget drops earlier values for a part that a new list replaces as a whole.
-func (f *filler) forget(offset, size int64) {
-	if offset < f.end {
-		f.parts = slices.DeleteFunc(f.parts, func(p ast.Initializer) bool { return p.Offset >= offset && p.Offset < offset+size })
-	}
 }
 
 // one initializes an object from the next item, or from several if its braces are left out.
@@ -222,75 +218,4 @@ func (f *filler) aggregate(t *types.Type, offset int64, list *items, ownsBraces 
 		length = max(length, i+1)
 	}
 	return length
-}
-
-// designated follows the next item's first designator, and returns the last child that it names, or -1.
-func (f *filler) designated(t *types.Type, offset int64, list *items) int64 {
-	item := list.rest[0]
-	first, last, rest := f.designatedRange(t, item.Args)
-	if first < 0 {
-		return -1
-	}
-	part, at := child(t, first)
-	if part == nil {
-		f.log.Errorf(item.Pos, "type", "a member with no length cannot be initialized")
-		return -1
-	}
-	if t.Kind == types.Struct && t.Record.Union {
-		f.forget(offset+part.Size(), t.Size()-part.Size())
-	}
-	var added int
-	switch {
-	case len(rest) == 0:
-		list.rest[0] = item.X
-		f.forget(offset+at, part.Size())
-		added = len(f.parts)
-		f.one(part, offset+at, list)
-	case !part.IsAggregate():
-		f.log.Errorf(rest[0].Pos, "type", "'%v' has no parts to designate", part)
-		return -1
-	default:
-		list.rest[0] = &ast.Expr{Op: ast.Designated, Implicit: true, Pos: item.Pos, Args: rest, X: item.X}
-		added = len(f.parts)
-		f.aggregate(part, offset+at, list, false)
-	}
-	repeated := slices.Clone(f.parts[min(added, len(f.parts)):])
-	for i := first + 1; i <= last && len(repeated) > 0 && f.initParts < maxInitializerParts; i++ {
-		for _, p := range repeated {
-			f.add(p.Offset+(i-first)*part.Size(), p.Value)
-		}
-	}
-	return last
-}
-
-// designatedRange returns the children that the first designator names, and the designators left. first is -1 after an error.
-func (f *filler) designatedRange(t *types.Type, designators []*ast.Expr) (first, last int64, rest []*ast.Expr) {
-	d := designators[0]
-	if (d.Op == ast.Dot) != (t.Kind == types.Struct) {
-		f.log.Errorf(d.Pos, "type", "this designator does not fit '%v'", t)
-		return -1, -1, nil
-	}
-	if d.Op == ast.Dot {
-		path := f.findMember(t, d)
-		if path == nil {
-			return -1, -1, nil
-		}
-		if len(path) == 1 { // otherwise it leads on, into an anonymous member
-			designators = designators[1:]
-		}
-		first = int64(slices.Index(t.Record.Fields, path[0]))
-		return first, first, designators
-	}
-	first, known := f.integerConstant(f.value(d.Y), "a designator")
-	if last = first; d.X != nil && known {
-		last, known = f.integerConstant(f.value(d.X), "a designator")
-	}
-	if known && (first < 0 || last < first || last > types.MaxSize || t.Len != types.Unsized && last >= t.Len) {
-		f.log.Errorf(d.Pos, "type", "this designator is outside '%v'", t)
-		known = false
-	}
-	if !known {
-		return -1, -1, nil
-	}
-	return first, last, designators[1:]
 }

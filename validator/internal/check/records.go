@@ -66,7 +66,7 @@ func (c *checker) enumerators(spec *ast.Tagged) *types.Type {
 		c.bindNew(&ast.Symbol{Kind: ast.EnumeratorSymbol, Name: n.Name.Text, Pos: n.Name.Pos, Type: types.Of(kind), Value: next})
 		next++
 	}
-	if c.attributes(spec.Attributes).packed {
+	if c.attributes(attributes{}, spec.Attributes).packed {
 		return types.Of(smallestHolding(lowest, highest, types.Char))
 	}
 	return types.Of(smallestHolding(lowest, highest, types.Int))
@@ -106,7 +106,7 @@ func (c *checker) members(record *types.Record, spec *ast.Tagged) {
 			c.log.Errorf(f.Pos, "type", "an array with no length can only be the last of a struct's several members")
 		}
 	}
-	a := c.attributes(spec.Attributes)
+	a := c.attributes(attributes{}, spec.Attributes)
 	record.Packed, record.Aligned = a.packed, a.aligned
 	record.Finish()
 	if record.Size > types.MaxSize || record.Depth > maxTypeDepth {

@@ -93,7 +93,7 @@ func (c *checker) selection(e *ast.Expr) *ast.Expr {
 
 func (c *checker) findMember(t *types.Type, name *ast.Expr) []*types.Field {
 	path := t.Record.Find(name.Text)
-	if path == nil {
+	if path == nil && !c.log.Full() {
 		var names []string
 		for _, f := range t.Record.Fields {
 			names = append(names, f.Name)

@@ -15,12 +15,12 @@ type specified struct {
 	base           *types.Type
 	storage        ast.Word
 	kernel, inline bool
-	attributes     []ast.Attribute
+	attributes     attributes
 }
 
 func (c *checker) specifiers(d *ast.Decl) (s specified) {
-	s.attributes = d.Attributes
-	var typeWords, qualifiers []ast.Word
+	s.attributes = c.attributes(attributes{}, d.Attributes)
+	typeWords, qualifiers := make([]ast.Word, 0, 4), make([]ast.Word, 0, 4)
 	for _, w := range d.Words {
 		switch w.Text {
 		case "typedef", "extern", "static", "auto", "register":

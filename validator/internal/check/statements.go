@@ -38,6 +38,11 @@ type caseSet struct {
 }
 
 func (c *checker) statement(s *ast.Stmt) {
+	if !c.descend(s.Pos) {
+		*s = ast.Stmt{Pos: s.Pos}
+		return
+	}
+	defer func() { c.depth-- }()
 	switch s.Kind {
 	case ast.Pragma:
 		c.pragma(s.Text)

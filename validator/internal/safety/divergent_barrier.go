@@ -22,10 +22,10 @@ type divergence struct {
 	visitor   ast.Visitor
 }
 
-func checkBarriers(program *ast.Program, log *source.Log) {
+func checkBarriers(calleesFirst []*ast.Symbol, log *source.Log) {
 	d := &divergence{log: log, waits: map[*ast.Symbol]bool{}}
 	d.visitor = ast.Visitor{Stmt: d.statement, Expr: d.expression}
-	for _, f := range ast.Reachable(program.Functions...) {
+	for _, f := range calleesFirst {
 		d.waits[f] = f.HasBarrier
 		for _, call := range f.Calls {
 			d.waits[f] = d.waits[f] || d.waits[call.Symbol()]

@@ -45,8 +45,9 @@ func Check(program *ast.Program, localMemory int64, log *source.Log) {
 		c.statement(f.Body)
 		c.reportUnset()
 	}
-	checkBarriers(program, log)
-	checkLocalMemory(program, called, localMemory, log)
+	calleesFirst := ast.Reachable(program.Functions...)
+	checkBarriers(calleesFirst, log)
+	checkLocalMemory(calleesFirst, localMemory, log)
 }
 
 func calledKernels(program *ast.Program) map[*ast.Symbol]bool {
