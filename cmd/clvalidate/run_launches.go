@@ -76,6 +76,9 @@ func (r *runner) runSource(path string, p *printer) error {
 	if err != nil {
 		return err
 	}
+	if err := checkFolders(plan.Saves); err != nil {
+		return err
+	}
 	report, err := r.run(plan, program, p)
 	if err != nil {
 		return err
@@ -91,6 +94,19 @@ func (r *runner) runSource(path string, p *printer) error {
 	}
 	if report.Mismatches != nil {
 		return errFailed
+	}
+	return nil
+}
+
+// checkFolders finds a mistyped path before the run, and before any other file is replaced.
+func checkFolders(paths []string) error {
+	for _, path := range paths {
+		if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
+			return fmt.Errorf("cannot write %s: its folder does not exist", path)
+		}
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			return fmt.Errorf("cannot write %s: it is a folder", path)
+		}
 	}
 	return nil
 }

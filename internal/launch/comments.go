@@ -66,9 +66,10 @@ func findComment(line string, inBlock bool) (start int, endsInBlock bool) {
 // as after an apostrophe in an #error, it returns the index before any comment.
 func literalEnd(text string) int {
 	for at := 1; at < len(text); at++ {
-		if text[at] == text[0] {
+		switch text[at] {
+		case text[0]:
 			return at
-		} else if text[at] == '\\' {
+		case '\\':
 			at++
 		}
 	}

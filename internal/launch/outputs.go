@@ -28,8 +28,10 @@ func (b *binder) bindOutputs(step *Step, options []Option) error {
 		switch memory := b.plan.Memory[index]; {
 		case option.Name == "print" && !hasValue:
 			do = func(out io.Writer, _ *Report) error { return memory.print(out) }
-		case option.Name == "save" && value != "":
-			do, err = memory.saveTo(resolve(option.Dir, strings.TrimPrefix(value, fromFile)))
+		case option.Name == "save" && value != "" && value != fromFile:
+			file := resolve(option.Dir, strings.TrimPrefix(value, fromFile))
+			b.plan.Saves = append(b.plan.Saves, file)
+			do, err = memory.saveTo(file)
 		case option.Name == "expect" && value != "":
 			do, err = b.expect(memory, value, option)
 		default:

@@ -22,6 +22,8 @@ type Plan struct {
 	Steps []*Step
 	// Memory holds the latest buffer or image of each parameter name, in order of first use.
 	Memory []*Named
+	// Saves names the files that a run will ask to have written.
+	Saves []string
 }
 
 // Step is one launch.

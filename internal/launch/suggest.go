@@ -41,11 +41,18 @@ func Suggest(given []Option, program *ast.Program, files fs.FS, maxMemory int64)
 		options = append(options, Option{Name: "local", Value: spellExtents(g.local)})
 	}
 	for _, param := range kernel.Params {
-		if arguments[param.Name] == nil {
-			options = append(options, Option{Name: "arg", Value: param.Name + "=" + g.argument(param)})
+		a := arguments[param.Name]
+		if a == nil {
+			a = &argument{whole: Option{Name: "arg", Value: g.argument(param)}}
+		}
+		if a.whole.Name != "" {
+			options = append(options, Option{Name: "arg", Value: param.Name + "=" + a.whole.Value})
+		}
+		for _, member := range a.members {
+			options = append(options, Option{Name: "arg", Value: param.Name + member.Value})
 		}
 	}
-	return append(options, slices.DeleteFunc(slices.Clone(given), func(o Option) bool { return o.Name == "kernel" })...), nil
+	return append(options, slices.DeleteFunc(slices.Clone(given), func(o Option) bool { return o.Name == "kernel" || o.Name == "arg" })...), nil
 }
 
 // guess holds the size of a problem that suits a kernel.
@@ -115,6 +122,8 @@ func (g *guess) argument(param *ast.Symbol) string {
 		return g.pointer(param)
 	case t.IsNumeric() && t.Scalar().IsInteger():
 		return g.integer(param)
+	case t.IsNumeric() && isNamed(param, "offset bias black min low"):
+		return "0"
 	}
 	return "1"
 }
@@ -153,11 +162,8 @@ func (g *guess) integer(param *ast.Symbol) string {
 		{"depth nz", extents[2]},
 		{"n m k size count len length num total elements items", count},
 	}
-	words := wordsOf(param.Name)
 	for _, meaning := range meanings {
-		if slices.ContainsFunc(strings.Fields(meaning.words), func(word string) bool {
-			return slices.Contains(words, word) || len(word) > 4 && strings.Contains(strings.ToLower(param.Name), word)
-		}) {
+		if isNamed(param, meaning.words) {
 			if param.Type.Lanes() == 2 && meaning.value == count {
 				return fmt.Sprintf("%d,%d", min(extents[0], largest(param.Type.Scalar())), min(extents[1], largest(param.Type.Scalar())))
 			}
@@ -165,6 +171,14 @@ func (g *guess) integer(param *ast.Symbol) string {
 		}
 	}
 	return "1"
+}
+
+// isNamed reports whether one of the listed words is in a parameter's name. A short one must stand apart.
+func isNamed(param *ast.Symbol, list string) bool {
+	words := wordsOf(param.Name)
+	return slices.ContainsFunc(strings.Fields(list), func(word string) bool {
+		return slices.Contains(words, word) || len(word) > 4 && strings.Contains(strings.ToLower(param.Name), word)
+	})
 }
 
 // wordsOf splits a name in snake or camel case.

@@ -17,7 +17,7 @@ func TestSuggest(t *testing.T) {
 		{`int y(void) { return get_global_id(1); } kernel void k(image2d_t in, write_only image2d_t out, sampler_t s, int width, int imageheight) { y(); }`, "",
 			"--global 32x32 --local 8x8 in=32x32:random out=32x32 s=clamp_to_edge:nearest width=32 imageheight=32"},
 		{`kernel void k(image2d_t in, write_only image2d_t out, int w, int h) { get_group_id(1); }`, "--arg in=@p.png",
-			"--global 2x1 --local 2x1 out=2x1 w=2 h=1 in=@p.png"},
+			"--global 2x1 --local 2x1 in=@p.png out=2x1 w=2 h=1"},
 		{`__attribute__((reqd_work_group_size(3, 5, 1))) kernel void k(global void *p, char n) { p++; }`, "",
 			"--global 33x35 --local 3x5 p=33x35:uint4:random n=33"},
 		{`struct Big { char c[1 << 19]; }; struct Hidden; kernel void k(constant struct Big *a, constant struct Hidden *b, char n) {}`, "",
