@@ -69,7 +69,7 @@ func describe(j *job.Job, f *job.Fault) Finding {
 		noteOrigin(entry, j.Program.Origins[f.Origin])
 	}
 	if f.Other != nil {
-		entry.Notef(f.Other.Site.Pos, "the other access is this %s by %s", f.Other.Site.What, workItem(j, f.Other.Item))
+		entry.Notef(f.Other.Site.Pos, "the other access is this %s by %s", raceAccess(f.Other), raceAgent(f.Other, workItem(j, f.Other.Item)))
 	}
 	if o := f.Object; o != nil {
 		if finding.Object = o.Name; o.Name != "" {
@@ -121,9 +121,35 @@ func messageOf(f *job.Fault) string {
 	case job.AccessMode:
 		return fmt.Sprintf("%s at offset %d of %s, whose access mode forbids it", access, f.Offset, object)
 	case job.Race:
-		return fmt.Sprintf("%s at offset %d of %s races with a %s by another work-item", access, f.Offset, object, f.Other.Site.What)
+		article, other := "a", "another work-item"
+		if f.Other.Manner.IsAtomic {
+			article = "an"
+		}
+		if f.Manner.IsCopy {
+			object, other = object+" by an asynchronous copy", "a work-item"
+		}
+		return fmt.Sprintf("%s of %s at offset %d of %s races with %s %s by %s",
+			raceAccess(f), plural(f.Size, "byte"), f.Offset, object, article, raceAccess(f.Other), raceAgent(f.Other, other))
 	}
 	return f.Message
+}
+
+func raceAccess(f *job.Fault) string {
+	access := "read"
+	if f.Manner.Writes {
+		access = "write"
+	}
+	if f.Manner.IsAtomic {
+		return "atomic " + access
+	}
+	return access
+}
+
+func raceAgent(f *job.Fault, workItem string) string {
+	if f.Manner.IsCopy {
+		return "an asynchronous copy"
+	}
+	return workItem
 }
 
 func nameOf(o *ir.Object) string {

@@ -31,12 +31,17 @@ func (w *worker) newAccess(s *ir.Stmt, dst []target, src []*register) *access {
 	if a.Object != nil {
 		a.memory = w.memories[a.Object.ID]
 	}
-	if s.Kind == ir.Store {
-		a.kind, a.lanes = s.Args[0].Type.Scalar(), s.Args[0].Type.Lanes()
-	} else if len(s.Dst) > 0 {
-		a.kind, a.lanes = s.Dst[0].Type.Scalar(), s.Dst[0].Type.Lanes()
+	if s.Kind == ir.Store || len(s.Dst) > 0 {
+		a.kind, a.lanes = accessedType(s).Scalar(), accessedType(s).Lanes()
 	}
 	return a
+}
+
+func accessedType(s *ir.Stmt) *types.Type {
+	if s.Kind == ir.Store {
+		return s.Args[0].Type
+	}
+	return s.Dst[0].Type
 }
 
 // memoryOf returns what a lane points into, or nil, and whether that object is still alive.

@@ -34,10 +34,14 @@ func (a *access) atomic() {
 			m = a.admit(lane, uint64(size))
 			a.loadLane(m, lane)
 		}
+		updated := combine(a.dst[0].get(lane), x.get(lane), y.get(lane))
+		if m != nil && m.region != nil {
+			a.watchAtomic(m, lane, a.dst[0].get(lane), updated)
+		}
 		if m == nil || !a.Write || w.halted {
 			continue
 		}
-		w.write(m, m.data, lane, offset, size, combine(a.dst[0].get(lane), x.get(lane), y.get(lane)))
+		w.write(m, m.data, lane, offset, size, updated)
 		if !isPlain && m.shadow != nil {
 			w.write(m, m.shadow, lane, offset, size, 0)
 		}

@@ -345,6 +345,10 @@ func (c *compiler) statement(s *ir.Stmt) {
 			c.assign(s.Dst[i], c.laneWise(s.Builtin.Op+suffix, s.Args[0].Type.Scalar(), s.Dst[i].Type.Scalar(), args...))
 		}
 		return
+	case ir.Fence:
+		if !c.job.DataRaces { // one batch's accesses are in order, and atomics order those of several
+			return
+		}
 	case ir.Report:
 		if test := c.expression(s.Args[0])[0]; test.class == fixed && test.bits == 0 {
 			return

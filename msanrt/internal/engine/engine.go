@@ -51,6 +51,7 @@ type run struct {
 
 	groupSize, groupsPerBatch int
 	groups, batches           uint64
+	workerBytes               int64
 	nextBatch                 atomic.Uint64
 	// lastBatch falls when a batch ends the run. Earlier ones still finish, so the outcome is the same each time.
 	lastBatch atomic.Uint64
@@ -77,6 +78,9 @@ func Run(ctx context.Context, j *job.Job) (*job.Outcome, error) {
 		r.groups = min(r.groups, 2)
 	case items > maxWorkItems:
 		return nil, fmt.Errorf("the launch has %d work-items, and the embedded engine runs at most %d; a quick run takes only the first and last group", items, maxWorkItems)
+	}
+	if j.DataRaces && r.groups > maxWorkItems/uint64(r.groupSize) {
+		return nil, fmt.Errorf("race detection takes at most %d work-items, counting each group as whole", uint64(maxWorkItems))
 	}
 	r.code = compile(j)
 	count, err := r.plan()
@@ -126,6 +130,9 @@ func (r *run) plan() (workers int, err error) {
 		return 0, fmt.Errorf("a work-group needs %d bytes of private and local memory with its shadow, and the memory budget is %d", need(1), budget)
 	}
 	r.batches = (r.groups-1)/uint64(r.groupsPerBatch) + 1
+	if r.workerBytes = need(r.groupsPerBatch); r.DataRaces {
+		return 1, nil // which access of a race comes second must not depend on timing
+	}
 	affordable := max(min(budget, 64<<20)/max(need(r.groupsPerBatch), 1), 1)
 	return int(min(uint64(runtime.GOMAXPROCS(0)), r.batches, uint64(affordable))), nil
 }
@@ -165,7 +172,10 @@ func (r *run) collect(w *worker) {
 	if len(output) > 0 {
 		r.outputs[w.batch] = output
 	}
-	if w.halted {
+	if w.isOverBudget() {
+		r.err = w.raceBudgetError()
+	}
+	if w.halted || r.err != nil {
 		r.stopAfter(w.batch)
 		r.endings[w.batch] = faults
 	} else if !r.isAbandoned(w.batch) {

@@ -168,7 +168,6 @@ func (f *flattener) statement(s *ir.Stmt) {
 		f.flowInto(&block{})
 	case ir.Retire:
 		f.retire(s)
-	case ir.Fence: // one batch's accesses are in order, and atomics order those of several
 	default:
 		f.function.spins = f.function.spins || s.Kind == ir.Atomic || s.Kind == ir.Load && s.Access.Volatile && s.Access.Space != types.Private
 		f.add(s)

@@ -39,7 +39,9 @@ func (w *worker) arrive(b *block) *block {
 		return nil
 	}
 	for g := range w.groups {
-		w.group[g].meetings++
+		if w.group[g].meetings++; w.detector != nil {
+			w.detector.Barrier(g, w.register(b.operands[0]).get(0))
+		}
 	}
 	return b.next
 }
@@ -70,7 +72,7 @@ func (w *worker) releaseGroups(isStuck bool) {
 		}
 		slices.Sort(present)
 		w.block = b
-		w.meet(&w.group[g], b, present)
+		w.meet(g, b, present)
 		clear(w.taken)
 		for _, lane := range present {
 			w.taken.add(lane)
@@ -102,8 +104,8 @@ func (w *worker) reportAll(cause job.Cause, site *ir.Site, lanes []int, format s
 }
 
 // meet carries out a barrier, a collective or a step of an asynchronous copy, for the lanes that are there.
-func (w *worker) meet(g *group, b *block, present []int) {
-	s := b.sync
+func (w *worker) meet(place int, b *block, present []int) {
+	g, s := &w.group[place], b.sync
 	args := make([]*register, len(s.Args))
 	for i := range args {
 		args[i] = w.register(b.operands[i])
@@ -129,6 +131,10 @@ func (w *worker) meet(g *group, b *block, present []int) {
 		result.vary()
 	}
 	switch s.Name {
+	case ir.SyncBarrier:
+		if w.detector != nil {
+			w.detector.Barrier(place, args[0].get(present[0]))
+		}
 	case ir.SyncCollective:
 		w.collective(s, args, result, present)
 	case ir.SyncCopy:
@@ -136,9 +142,17 @@ func (w *worker) meet(g *group, b *block, present []int) {
 		for _, lane := range present {
 			result.put(lane, event)
 		}
+		if w.detector != nil {
+			w.detector.StartCopy(place, event)
+		}
 	case ir.SyncEvent:
 		w.nameEvent(g, s.Site, args[0].get(present[0]), present)
 	case ir.SyncWait:
+		for _, c := range g.copies {
+			if c.named && w.detector != nil {
+				w.detector.FinishCopies(place, c.event)
+			}
+		}
 		g.copies = slices.DeleteFunc(g.copies, func(c asyncCopy) bool { return c.named })
 	}
 	g.meetings++

@@ -10,6 +10,7 @@ import (
 	"github.com/clvalidate/clvalidate/internal/types"
 	"github.com/clvalidate/clvalidate/msanrt/internal/job"
 	"github.com/clvalidate/clvalidate/msanrt/internal/lanes"
+	"github.com/clvalidate/clvalidate/msanrt/internal/race"
 )
 
 // sharing says how many copies of an object a batch has.
@@ -47,6 +48,8 @@ type memory struct {
 	null, readOnly, writeOnly bool
 	// handle holds each lane's present handle, if the object's scope can end.
 	handle *register
+	// region is nil unless accesses are watched for races.
+	region *race.Region
 }
 
 func argumentOf(j *job.Job, o *ir.Object) *job.Arg {

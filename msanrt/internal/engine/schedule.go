@@ -260,7 +260,7 @@ func (w *worker) callers(b *block, lane int) (callers []*block) {
 
 func (w *worker) mayGoOn() bool {
 	if w.nextCheck = min(w.spent+stepsBetweenChecks, w.MaxSteps); w.spent <= w.MaxSteps {
-		return !w.isAbandoned(w.batch)
+		return !w.isAbandoned(w.batch) && !w.isOverBudget()
 	}
 	site, b := w.endlessLoop()
 	w.block = b

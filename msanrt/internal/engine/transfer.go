@@ -8,6 +8,7 @@ import (
 	"github.com/clvalidate/clvalidate/internal/numeric"
 	"github.com/clvalidate/clvalidate/internal/types"
 	"github.com/clvalidate/clvalidate/msanrt/internal/lanes"
+	"github.com/clvalidate/clvalidate/msanrt/internal/race"
 )
 
 // addressing is what turns offsets into places in a memory's slices, for all lanes at once.
@@ -178,6 +179,11 @@ func (a *access) load() {
 	w, n := a.w, a.lanes
 	if m := a.allPass(); m != nil {
 		a.gather(m, m.data, a.dst[:n], a.kind)
+		if m.region != nil {
+			for lane := range w.active.all() {
+				a.watch(m, lane, a.asRace(race.Read), nil)
+			}
+		}
 		if len(a.dst) == n || a.gatherShadow(m) {
 			return
 		}
@@ -186,7 +192,10 @@ func (a *access) load() {
 		to.vary()
 	}
 	for lane := range w.active.all() {
-		a.loadLane(a.admit(lane, uint64(a.Size)), lane)
+		m := a.admit(lane, uint64(a.Size))
+		if a.loadLane(m, lane); m != nil && m.region != nil {
+			a.watch(m, lane, a.asRace(race.Read), nil)
+		}
 	}
 }
 
@@ -249,6 +258,12 @@ func (a *access) store() {
 		}
 		return
 	}
+	if m.region != nil {
+		for lane := range w.active.all() {
+			a.storeLane(m, lane)
+		}
+		return
+	}
 	a.scatter(m, m.data, func(i int) *register { return a.args[i] })
 	if !m.isClean() {
 		a.scatter(m, m.shadow, func(int) *register { return &w.spare[spareZero] })
@@ -257,6 +272,9 @@ func (a *access) store() {
 
 func (a *access) storeLane(m *memory, lane int) {
 	w, size := a.w, a.kind.Size()
+	if m.region != nil {
+		a.watch(m, lane, a.asRace(race.Write), func(i int) uint64 { return a.args[i].get(lane) })
+	}
 	for i := range a.lanes {
 		offset := a.offset.get(lane) + uint64(i*size)
 		w.write(m, m.data, lane, offset, size, a.args[i].get(lane))

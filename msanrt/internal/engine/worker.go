@@ -7,6 +7,7 @@ import (
 	"github.com/clvalidate/clvalidate/internal/ir"
 	"github.com/clvalidate/clvalidate/msanrt/internal/job"
 	"github.com/clvalidate/clvalidate/msanrt/internal/lanes"
+	"github.com/clvalidate/clvalidate/msanrt/internal/race"
 )
 
 // worker runs one batch after another, on its own registers and memory.
@@ -18,6 +19,8 @@ type worker struct {
 	// steps has each block's instructions, bound on first use.
 	steps    [][]step
 	memories []*memory
+	// detector is nil unless the run looks for races.
+	detector *race.Detector
 	addressing
 	scheduler
 
@@ -64,7 +67,9 @@ func newWorker(r *run) *worker {
 	}
 	w.initScheduler()
 	w.initAddressing()
-	w.initMemory()
+	if w.initMemory(); r.DataRaces {
+		w.watchMemory()
+	}
 	return w
 }
 
@@ -91,17 +96,29 @@ func (w *worker) localID(lane int) [3]uint64 {
 // item returns the linear index of a lane's work-item.
 func (w *worker) item(lane int) uint64 { return w.Item(w.group[lane/w.groupSize].id, w.localID(lane)) }
 
+// groupID returns the id of the group that runs with a number.
+func (w *worker) groupID(number uint64) [3]uint64 {
+	extents := w.Groups()
+	if w.Quick && number == 1 {
+		number = job.Volume(extents) - 1
+	}
+	return job.Coordinates(number, extents)
+}
+
+func (w *worker) isOverBudget() bool { return w.detector != nil && w.detector.IsOverBudget() }
+
 func (w *worker) runBatch(batch uint64) {
 	first, extents := batch*uint64(w.groupsPerBatch), w.Groups()
 	w.batch, w.groups, w.halted, w.traced = batch, int(min(uint64(w.groupsPerBatch), w.run.groups-first)), false, -1
 	clear(w.launched)
+	if w.detector != nil {
+		w.detector.StartBatch()
+	}
 	for g := range w.groups {
-		index := first + uint64(g)
-		if w.Quick && index == 1 {
-			index = job.Volume(extents) - 1
+		w.group[g] = group{id: w.groupID(first + uint64(g))}
+		if w.launchGroup(g); w.detector != nil {
+			w.detector.StartGroup(g, first+uint64(g), w.group[g].members)
 		}
-		w.group[g] = group{id: job.Coordinates(index, extents)}
-		w.launchGroup(g)
 	}
 	for d, s := range w.code.groupID {
 		id := w.target(s)
@@ -116,7 +133,7 @@ func (w *worker) runBatch(batch uint64) {
 		}
 	}
 	w.resetLocalMemory()
-	if w.schedule(); !w.halted {
+	if w.schedule(); !w.halted && !w.isOverBudget() {
 		w.reportUnwaitedCopies()
 	}
 }
@@ -186,6 +203,8 @@ func (w *worker) bindStatement(s *ir.Stmt, dst []target, src []*register) func()
 		return func() { w.declare(w.memories[s.Object.ID], s.Kind == ir.Declare) }
 	case ir.Retire:
 		return func() { w.retire(w.memories[s.Object.ID]) }
+	case ir.Fence:
+		return func() { w.fence(s, src) }
 	case ir.Print:
 		return func() { w.print(s, src) }
 	case ir.Image:

@@ -101,7 +101,7 @@ const (
 	AccessMode
 	Divergent // Message
 	BadEvent  // Message
-	Race      // Other
+	Race      // Manner and Other
 	OverLimit // Message
 )
 
@@ -120,9 +120,13 @@ type Fault struct {
 	Align, Index, Length     int64
 	Origin                   int
 	Message                  string
-	// Other is the earlier access of a race: its Site and Item.
-	Other *Fault
+	// Other is the earlier access of a race: its Site, Item and Manner.
+	Other  *Fault
+	Manner Manner
 }
+
+// Manner says how one side of a race accesses memory. IsCopy marks an asynchronous copy, which no one work-item makes.
+type Manner struct{ Writes, IsAtomic, IsCopy bool }
 
 // Rule names the fault as users see it.
 func (c Cause) Rule(site *ir.Site) string {

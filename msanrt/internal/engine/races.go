@@ -1,0 +1,158 @@
+package engine
+
+import (
+	"fmt"
+	"unsafe"
+
+	"github.com/clvalidate/clvalidate/internal/builtin"
+	"github.com/clvalidate/clvalidate/internal/ir"
+	"github.com/clvalidate/clvalidate/internal/types"
+	"github.com/clvalidate/clvalidate/msanrt/internal/job"
+	"github.com/clvalidate/clvalidate/msanrt/internal/race"
+)
+
+// largestCell is the most bytes that share a record.
+const largestCell = 16
+
+// usage is how the kernel accesses an object.
+type usage struct {
+	isWritten bool
+	// grain has a bit for each size and alignment, so that its lowest divides them all.
+	grain int64
+}
+
+func (u usage) and(other usage) usage {
+	return usage{u.isWritten || other.isWritten, u.grain | other.grain}
+}
+
+// surveyAccesses finds the usage of each object, with that of the accesses that know none under nil.
+// It also reports whether the kernel looks at the result of an atomic, as it must to synchronize through one.
+func surveyAccesses(program *ir.Sanitized) (usages map[*ir.Object]usage, readsAtomics bool) {
+	usages = map[*ir.Object]usage{}
+	results := map[*ir.Var]bool{}
+	for _, f := range program.Funcs {
+		ir.Walk(f.Body, func(s *ir.Stmt) {
+			s.WalkExprs(func(e *ir.Expr) { readsAtomics = readsAtomics || results[e.Var] })
+			if s.Kind == ir.Atomic {
+				results[s.Dst[0]] = true
+			}
+			if a := s.Access; s.Kind == ir.Load || s.Kind == ir.Store || s.Kind == ir.Atomic {
+				t := accessedType(s)
+				usages[a.Object] = usages[a.Object].and(usage{a.Write, a.Align | a.Skew | int64(t.Lanes()*t.Scalar().Size())})
+			}
+		})
+	}
+	return usages, readsAtomics
+}
+
+// watchMemory gives a region to each object that work-items share and the kernel may write.
+func (w *worker) watchMemory() {
+	usages, readsAtomics := surveyAccesses(w.Program)
+	w.detector = race.New(w.groupSize, w.groupsPerBatch, readsAtomics, w.MaxMemory-w.workerBytes)
+	// A buffer that is given for several parameters has one region.
+	aliases := map[*byte][]*memory{}
+	for _, o := range w.code.objects {
+		if m := w.memories[o.ID]; (o.Space == types.Local || o.Space == types.Global || o.Space == types.Constant) && len(m.data) > 0 {
+			aliases[unsafe.SliceData(m.data)] = append(aliases[unsafe.SliceData(m.data)], m)
+		}
+	}
+	for _, same := range aliases {
+		used, size, space := usage{grain: largestCell}, 0, race.Global
+		for _, m := range same {
+			if used, size = used.and(usages[m.object]), max(size, len(m.data)); m.object.Dynamic {
+				used = used.and(usages[nil])
+			}
+			if m.sharing == perWorkGroup {
+				space, used.grain = race.Local, used.grain|int64(m.stride)
+			}
+		}
+		if used.isWritten {
+			region := w.detector.NewRegion(space, uint64(size), used.grain&-used.grain)
+			for _, m := range same {
+				m.region = region
+			}
+		}
+	}
+}
+
+func (w *worker) raceBudgetError() error {
+	return fmt.Errorf("race detection needs more than the memory budget of %d bytes; raise the budget, or make a smaller or a quick run", w.MaxMemory)
+}
+
+// watch records a lane's access. For a write, it must come before memory changes, and value gives each element.
+func (a *access) watch(m *memory, lane int, what race.Access, value func(element int) uint64) {
+	w, offset, size := a.w, a.offset.get(lane), a.kind.Size()
+	start, cell := w.index(m, lane, offset), m.region.CellSize()
+	for at := 0; at < a.lanes*size; at += cell {
+		keepsValue := value != nil
+		for i, piece := at, min(cell, size); keepsValue && i < at+cell; i += piece {
+			keepsValue = (w.read(m, m.data, lane, offset+uint64(i), piece)^value(i/size)>>(i%size*8))<<(64-8*piece) == 0
+		}
+		if earlier := w.detector.Touch(m.region, what, lane, uint64(start+at), keepsValue); earlier != nil {
+			a.reportRace(m, lane, what, earlier)
+		}
+	}
+	w.spent += 4
+}
+
+func (a *access) asRace(kind race.Kind) race.Access {
+	return race.Access{Kind: kind, Site: a.s.Site.ID, IsCopy: a.Async}
+}
+
+// watchAtomic records an atomic that found old, and is about to leave updated.
+func (a *access) watchAtomic(m *memory, lane int, old, updated uint64) {
+	what, ordering := a.asRace(race.AtomicWrite), a.s.Ordering
+	if a.s.Name == "load" || a.s.Name == "cmpxchg" && old != a.args[0].get(lane) {
+		what.Kind = race.AtomicRead
+		if a.s.Name == "cmpxchg" && len(ordering) > 1 {
+			ordering = ordering[1:]
+		}
+	}
+	what.Modifies = what.Kind == race.AtomicWrite && a.s.Name != "store"
+	var value func(int) uint64
+	if what.Kind == race.AtomicWrite {
+		value = func(int) uint64 { return updated }
+	}
+	a.watch(m, lane, what, value)
+	// OpenCL C 1.2 has no memory model, and kernels commonly fence only on the side that writes.
+	order := race.Order{Acquires: true}
+	if len(ordering) > 0 {
+		order = orderOf(ordering[0])
+	} else if ordering != nil {
+		order = orderOf(builtin.OrderSeqCst)
+	}
+	a.w.detector.Synchronize(m.region, what, lane, uint64(a.w.index(m, lane, a.offset.get(lane))), order)
+}
+
+func orderOf(order uint64) race.Order {
+	isBoth := order == builtin.OrderAcqRel || order == builtin.OrderSeqCst
+	return race.Order{Acquires: isBoth || order == builtin.OrderAcquire, Releases: isBoth || order == builtin.OrderRelease}
+}
+
+// fence takes the flags, and then a memory order if the call has one.
+func (w *worker) fence(s *ir.Stmt, args []*register) {
+	for lane := range w.active.all() {
+		order := race.Order{Acquires: true, Releases: s.Builtin.Name != "read_mem_fence"}
+		if len(args) > 1 {
+			order = orderOf(args[1].get(lane))
+		}
+		w.detector.Fence(lane, args[0].get(lane), order)
+	}
+	w.spent += uint64(4 * w.count)
+}
+
+func (a *access) reportRace(m *memory, lane int, what race.Access, earlier *race.Earlier) {
+	w := a.w
+	f := w.report(job.Race, a.s.Site, lane)
+	if f == nil {
+		return
+	}
+	size := uint64(w.groupSize)
+	item := w.Item(w.groupID(uint64(earlier.Item)/size), job.Coordinates(uint64(earlier.Item)%size, w.Local))
+	f.Object, f.ObjectSize, f.Offset, f.Size = m.object, int64(m.size), int64(a.offset.get(lane)), int64(a.touched(uint64(a.Size)))
+	f.Manner, f.Other = mannerOf(what), &job.Fault{Site: w.Program.Sites[earlier.Site], Item: item, Manner: mannerOf(earlier.Access)}
+}
+
+func mannerOf(a race.Access) job.Manner {
+	return job.Manner{Writes: a.Kind == race.Write || a.Kind == race.AtomicWrite, IsAtomic: a.Kind >= race.AtomicRead, IsCopy: a.IsCopy}
+}
