@@ -38,6 +38,8 @@ func portableDevice(t *testing.T) string {
 	if !slices.ContainsFunc(devices, func(d msanrt.Device) bool { return strings.HasPrefix(d.Platform, "Portable") }) {
 		testenv.Missing(t, "PoCL")
 	}
+	_, _, err := clvalidate.RunText(t.Context(), "k.cl", []byte("kernel void k(void) {}"), clvalidate.Options{}, msanrt.Options{Device: "no such device"}, "--global 1")
+	require.Error(t, err, "the device's name is ignored, so nothing here would test a device")
 	return "portable"
 }
 
