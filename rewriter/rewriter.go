@@ -4,6 +4,10 @@
 package rewriter
 
 import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/clvalidate/clvalidate/diag"
@@ -11,6 +15,7 @@ import (
 	"github.com/clvalidate/clvalidate/internal/source"
 	"github.com/clvalidate/clvalidate/internal/unit"
 	"github.com/clvalidate/clvalidate/rewriter/internal/analysis"
+	"github.com/clvalidate/clvalidate/rewriter/internal/harden"
 	"github.com/clvalidate/clvalidate/rewriter/internal/lower"
 	"github.com/clvalidate/clvalidate/rewriter/internal/msan"
 	"github.com/clvalidate/clvalidate/validator"
@@ -45,14 +50,26 @@ type Sanitized = unit.Sealed[unit.Sanitized]
 
 // Harden rewrites a program. The result is nil, and the diagnostics say why, if it cannot be guarded.
 func Harden(program *validator.Program, options HardenOptions) (*Hardened, []diag.Diagnostic) {
-	return nil, nil
+	checked := unit.Open(program)
+	lowered, refusals := lowerChecked(checked, harden.Prefix, math.MaxInt)
+	if lowered == nil {
+		return nil, refusals
+	}
+	result := harden.Program(lowered, options.InitializedMemory)
+	stats := Stats{Proved: result.Proved, Guarded: result.Guarded, Untraced: []diag.Location{}}
+	slices.SortStableFunc(result.Untraced, func(a, b *ir.Site) int { return cmp.Compare(a.Pos.Offset, b.Pos.Offset) })
+	for _, site := range result.Untraced {
+		location, _ := checked.Files.Locate(site.Pos.Offset)
+		stats.Untraced = append(stats.Untraced, location)
+	}
+	return &Hardened{Source: result.Source, Stats: stats}, nil
 }
 
 // Sanitize instruments a program, for package msanrt to run. The result is nil,
 // and the diagnostics say why, if it cannot be run.
 func Sanitize(program *validator.Program) (*Sanitized, []diag.Diagnostic) {
 	checked := unit.Open(program)
-	lowered, refusals := lowerChecked(checked, 1<<ir.ObjectBits)
+	lowered, refusals := lowerChecked(checked, "__msan", 1<<ir.ObjectBits)
 	if lowered == nil {
 		return nil, refusals
 	}
@@ -72,11 +89,16 @@ func Sanitize(program *validator.Program) (*Sanitized, []diag.Diagnostic) {
 // Source prints a sanitized program as self-contained OpenCL C 1.2.
 func Source(program *Sanitized) string { return unit.Open(program).Source() }
 
-func lowerChecked(checked *unit.Checked, maxObjects int) (*ir.Program, []diag.Diagnostic) {
+func lowerChecked(checked *unit.Checked, prefix string, maxObjects int) (*ir.Program, []diag.Diagnostic) {
 	log := &source.Log{Files: checked.Files}
 	program := lower.Program(checked.Program, checked.Layout(), log)
 	if len(program.Objects) > maxObjects || len(program.Origins) > maxObjects {
 		log.Errorf(program.Kernels[0].Symbol.Pos, "limit", "the kernels reach more than %d variables, which is more than the sanitizer can tell apart", maxObjects-1)
+	}
+	for _, k := range program.Kernels {
+		if strings.HasPrefix(k.Symbol.Name, prefix) {
+			log.Errorf(k.Symbol.Pos, "unsupported", "a kernel's name cannot start with '%s', as the generated names do", prefix)
+		}
 	}
 	if !log.Invalid() {
 		return program, nil

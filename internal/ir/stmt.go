@@ -1,6 +1,8 @@
 package ir
 
 import (
+	"strings"
+
 	"github.com/clvalidate/clvalidate/internal/builtin"
 	"github.com/clvalidate/clvalidate/internal/format"
 	"github.com/clvalidate/clvalidate/internal/types"
@@ -148,4 +150,17 @@ func (s *Stmt) ExitTest() *Expr {
 		return s.Args[0]
 	}
 	return nil
+}
+
+// OrderingOf returns a constant memory_order or memory_scope, as typeName says. For any other it returns the strongest that every device has.
+func OrderingOf(x *Expr, typeName string) uint64 {
+	for name, known := range builtin.Enumerators {
+		if x.Is(uint64(known)) && strings.HasPrefix(name, typeName) {
+			return x.Bits
+		}
+	}
+	if typeName == "memory_order" {
+		return builtin.OrderSeqCst
+	}
+	return uint64(builtin.Enumerators["memory_scope_device"])
 }

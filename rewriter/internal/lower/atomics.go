@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/clvalidate/clvalidate/internal/ast"
-	"github.com/clvalidate/clvalidate/internal/builtin"
 	"github.com/clvalidate/clvalidate/internal/dialect"
 	"github.com/clvalidate/clvalidate/internal/ir"
 	"github.com/clvalidate/clvalidate/internal/types"
@@ -37,7 +36,7 @@ func (l *lowerer) atomic(e *ast.Expr, args []value) value {
 		switch param := f.Params[i]; {
 		case param.Name == "memory_order" || param.Name == "memory_scope":
 			l.require(args[i].x, e.Pos, "goes to "+e.Text)
-			ordering = append(ordering, orderingOf(args[i].x, param.Name))
+			ordering = append(ordering, ir.OrderingOf(args[i].x, param.Name))
 		case param.Kind == types.Pointer:
 			expected = l.pinned(pointee(args[i], e.Args[i].Type.Elem, e.Pos))
 			operands = append(operands, l.load(expected, t, t.Size()))
@@ -70,17 +69,4 @@ func (l *lowerer) atomic(e *ast.Expr, args []value) value {
 		return l.convert(value{x: old}, t, e.Type)
 	}
 	return value{x: ir.Reinterpret(old, valueType(e.Type))}
-}
-
-// orderingOf returns a constant order or scope. For any other it returns the strongest that every device has.
-func orderingOf(x *ir.Expr, typeName string) uint64 {
-	for name, known := range builtin.Enumerators {
-		if x.Is(uint64(known)) && strings.HasPrefix(name, typeName) {
-			return x.Bits
-		}
-	}
-	if typeName == "memory_order" {
-		return builtin.OrderSeqCst
-	}
-	return uint64(builtin.Enumerators["memory_scope_device"])
 }

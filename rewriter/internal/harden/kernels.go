@@ -1,0 +1,129 @@
+package harden
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/clvalidate/clvalidate/internal/ir"
+	"github.com/clvalidate/clvalidate/internal/types"
+)
+
+func (h *hardener) paramNames(k *ir.Kernel) (names []string) {
+	for _, param := range k.Params {
+		names = append(names, param.Symbol.Name)
+	}
+	return h.ParamNames(names)
+}
+
+func sizeParam(name string) string { return Prefix + "_" + name + "_size" }
+
+// header is the WebCL Validator's description of the kernels. Its names and types need no escaping.
+func (h *hardener) header() string {
+	var kernels []string
+	for _, k := range h.Program.Kernels {
+		var entries []string
+		add := func(name, typeName, more string) {
+			entries = append(entries, fmt.Sprintf("\n      \"%s\" : { \"index\" : %d, \"type\" : \"%s\"%s }", name, len(entries), typeName, more))
+		}
+		for i, name := range h.paramNames(k) {
+			switch t := k.Params[i].Symbol.Type; t.Kind {
+			case types.Pointer:
+				add(name, t.Resolved(), fmt.Sprintf(`, "address-space" : "%v", "size-parameter" : "%s"`, t.Elem.Space, sizeParam(name)))
+				add(sizeParam(name), "ulong", "")
+			case types.Image:
+				add(name, t.Resolved(), fmt.Sprintf(`, "access" : "%v"`, t.Access))
+			default:
+				add(name, t.Resolved(), "")
+			}
+		}
+		kernels = append(kernels, fmt.Sprintf("\n    \"%s\" : {%s }", k.Symbol.Name, strings.Join(entries, ",")))
+	}
+	return "/* WebCL Validator JSON header\n{ \"version\" : \"1.0\",\n  \"kernels\" : {" + strings.Join(kernels, ",") + " } }\n*/\n"
+}
+
+// kernel prints what a host launches: it fills in the context, zeroes memory, and calls the body.
+func (h *hardener) kernel(k *ir.Kernel) {
+	names, args, values := h.paramNames(k), []string{"&" + Prefix}, map[string]string{}
+	var params []string
+	var locals []localMemory
+	for i, param := range k.Params {
+		params = append(params, h.Param(param.Symbol.Type, names[i]))
+		o := param.Object
+		if o == nil {
+			args = append(args, names[i])
+			continue
+		}
+		slot := slotName(o.Space, h.slots[o])
+		if o.Storage == ir.ValueArgument {
+			values[slot] = "(private uchar *)&" + names[i]
+			continue
+		}
+		params[i] += ", ulong " + sizeParam(names[i])
+		values[slot], values[slot+"_size"] = fmt.Sprintf("(%v uchar *)%s", o.Space, names[i]), fmt.Sprintf("%s * %d", sizeParam(names[i]), max(o.Type.Size(), 1))
+		if o.Space == types.Local {
+			locals = append(locals, localMemory{slot, min(o.Align, max(o.Type.Size()&-o.Type.Size(), 1))})
+		} else {
+			values[slot+"_size"] = names[i] + " ? " + values[slot+"_size"] + " : 0"
+		}
+	}
+	h.Kernel(k, params, func() {
+		locals = append(locals, h.declareMemory(k, values)...)
+		h.Line("%[1]s_context %[1]s;", Prefix)
+		for _, f := range h.fields {
+			h.Line("%s.%s = %s;", Prefix, f.name, cmp.Or(values[f.name], "0"))
+		}
+		if h.zeroesLocals && len(locals) > 0 {
+			for _, local := range locals {
+				h.Line("%s(%s.%s, %[2]s.%[3]s_size);", h.localClearer(local.align), Prefix, local.field)
+			}
+			h.Line("%s();", h.Helper("void", "await_cleared", "void", func() { h.Line("barrier(CLK_LOCAL_MEM_FENCE);") }))
+		}
+		h.Line("%s(%s);", h.FunctionName(k.Entry), strings.Join(args, ", "))
+	})
+}
+
+// localMemory is a field of the context whose address and size are multiples of align.
+type localMemory struct {
+	field string
+	align int64
+}
+
+// declareMemory declares the kernel's structs, and returns the local one.
+func (h *hardener) declareMemory(k *ir.Kernel, values map[string]string) (locals []localMemory) {
+	for _, s := range h.Program.Structs {
+		if !slices.Contains(s.Kernels, k.Symbol) {
+			continue
+		}
+		field := s.Space.String() + "s"
+		h.Line("%v %s %s_%s;", s.Space, h.StructType(s), Prefix, field)
+		values[field], values[field+"_size"] = fmt.Sprintf("(%v uchar *)&%s_%s", s.Space, Prefix, field), fmt.Sprint(s.Size)
+		if s.Space == types.Local {
+			locals = append(locals, localMemory{field, s.Align})
+		} else if h.searchesPrivates { // a traced pointer only reaches members that have been zeroed where they are declared
+			h.clear(values[field], s.Size, s.Align)
+		}
+	}
+	if passed := h.passed(); len(passed) > 0 {
+		h.Line("%[1]s_passed %[1]s_in_transit;", Prefix)
+		values["passed"] = "&" + Prefix + "_in_transit"
+		reached := ir.Reachable(k.Entry)
+		for _, o := range passed {
+			if o.Type.IsPadded() && slices.Contains(reached, o.Owner) { // copies skip padding
+				h.clear(fmt.Sprintf("(private uchar *)%s_in_transit.%s", Prefix, passedName(o)), o.Size, o.Align)
+			}
+		}
+	}
+	return locals
+}
+
+// localClearer names a function in which each work-item zeroes its share.
+func (h *hardener) localClearer(align int64) string {
+	word := [...]*types.Type{types.Of(types.UChar), ir.UInt, types.VectorOf(types.UInt, 4)}[min(align/4, 1)+min(align/16, 1)]
+	return h.Helper("void", "clear_local_"+word.BaseName(), "local uchar *bytes, ulong size", func() {
+		h.Line("ulong first = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);")
+		h.Line("ulong items = get_local_size(0) * get_local_size(1) * get_local_size(2);")
+		h.Line("for (ulong i = first; i < size / %d; i += items) ((local %s *)bytes)[i] = 0;", word.Size(), h.Aliasing(word, word.Align()))
+	})
+}

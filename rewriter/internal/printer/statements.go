@@ -1,0 +1,211 @@
+package printer
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/clvalidate/clvalidate/internal/builtin"
+	"github.com/clvalidate/clvalidate/internal/ir"
+	"github.com/clvalidate/clvalidate/internal/types"
+)
+
+// Statements prints a list.
+func (p *Printer) Statements(list []*ir.Stmt) {
+	for _, s := range list {
+		if !p.target.Statement(s) {
+			p.Plain(s)
+		}
+	}
+}
+
+// Plain prints a statement as it is without a target.
+func (p *Printer) Plain(s *ir.Stmt) {
+	switch s.Kind {
+	case ir.Assign:
+		p.Line("%s;", p.assignment(s))
+	case ir.Declare:
+		p.Zeroed(s.Dst[0])
+	case ir.Call:
+		p.call(s)
+	case ir.Pair:
+		p.Result(s, s.Builtin.Name, append(p.Exprs(s.Args), "&"+p.Zeroed(s.Dst[1])))
+	case ir.Image, ir.Fence, ir.Sync:
+		p.builtinCall(s)
+	case ir.Print:
+		p.printf(s)
+	case ir.If:
+		p.conditional(s)
+	case ir.Loop:
+		p.loop(s)
+	case ir.Switch:
+		p.Block("switch ("+p.Expr(s.Args[0])+")", func() { p.Statements(s.Body) })
+	case ir.Case:
+		if len(s.Args) == 0 {
+			p.labelLine("default")
+		} else {
+			p.labelLine("case " + strings.Join(slices.Compact(p.Exprs(s.Args)), " ... "))
+		}
+	case ir.Label:
+		p.labelLine(p.label(s.Name))
+	case ir.Goto:
+		p.Line("goto %s;", p.label(s.Name))
+	case ir.Break:
+		p.Line("break;")
+	case ir.Continue:
+		if p.body.next == "" {
+			p.Line("continue;")
+		} else {
+			p.Line("goto %s;", p.body.next)
+		}
+	case ir.Return:
+		p.returnStatement()
+	default:
+		panic(fmt.Sprint("the target leaves a statement of kind ", s.Kind))
+	}
+}
+
+func (p *Printer) assignment(s *ir.Stmt) string {
+	value := p.Expr(s.Args[0])
+	return p.Receiver(s.Dst[0]) + " = " + value
+}
+
+func (p *Printer) label(name string) string {
+	if p.body.labels[name] == "" {
+		p.body.labels[name] = p.Fresh(name)
+	}
+	return p.body.labels[name]
+}
+
+// labelLine ends with an empty statement, since a declaration or a brace may follow.
+func (p *Printer) labelLine(label string) {
+	p.indent--
+	p.Line("%s:;", label)
+	p.indent++
+}
+
+func (p *Printer) conditional(s *ir.Stmt) {
+	p.Line("if (%s) {", p.Expr(s.Args[0]))
+	p.Indented(func() { p.Statements(s.Body) })
+	for len(s.Else) == 1 && s.Else[0].Kind == ir.If {
+		s = s.Else[0]
+		p.Line("} else if (%s) {", p.Expr(s.Args[0]))
+		p.Indented(func() { p.Statements(s.Body) })
+	}
+	if len(s.Else) > 0 {
+		p.Line("} else {")
+		p.Indented(func() { p.Statements(s.Else) })
+	}
+	p.Line("}")
+}
+
+func (p *Printer) loop(s *ir.Stmt) {
+	body, test, outer := s.Body, "", p.body.next
+	if len(body) > 0 && body[0].ExitTest() != nil {
+		body, test = body[1:], " "+p.Expr(ir.IsZero(body[0].ExitTest()))
+	}
+	var steps []string
+	rest := s.Else
+	if !slices.ContainsFunc(rest, func(s *ir.Stmt) bool { return s.Kind != ir.Assign || s.Dst[0].Once }) {
+		for ; len(rest) > 0; rest = rest[1:] {
+			steps = append(steps, " "+p.assignment(rest[0]))
+		}
+	}
+	if p.body.next = ""; len(rest) > 0 && continues(body) {
+		p.body.next = p.Fresh("next")
+	}
+	if s.Name != "" {
+		p.Line("#pragma %s", s.Name)
+	}
+	head := "for (;" + test + ";" + strings.Join(steps, ",") + ")"
+	if test != "" && steps == nil {
+		head = "while (" + test[1:] + ")"
+	}
+	p.Block(head, func() {
+		if p.Statements(body); p.body.next != "" {
+			p.labelLine(p.body.next)
+		}
+		p.Statements(rest)
+	})
+	p.body.next = outer
+}
+
+func continues(list []*ir.Stmt) bool {
+	return slices.ContainsFunc(list, func(s *ir.Stmt) bool {
+		return s.Kind == ir.Continue || s.Kind != ir.Loop && (continues(s.Body) || continues(s.Else))
+	})
+}
+
+func (p *Printer) builtinCall(s *ir.Stmt) {
+	args := p.Exprs(s.Args)
+	for i, param := range s.Builtin.Params {
+		if param.Name == "memory_order" || param.Name == "memory_scope" {
+			args[i] = Enumerator(param.Name, ir.OrderingOf(s.Args[i], param.Name))
+		}
+	}
+	if class := s.Builtin.Class; class == builtin.Barrier || class == builtin.Fence {
+		args[0] = p.FenceFlags(s.Args[0])
+	}
+	p.needFor(s.Builtin.Func)
+	p.Result(s, s.Builtin.Name, args)
+}
+
+func (p *Printer) needFor(f *builtin.Func) {
+	if strings.HasPrefix(f.Needs, "cl_") {
+		p.Need(f.Needs)
+	}
+}
+
+// Enumerator names a memory_order or a memory_scope.
+func Enumerator(typeName string, value uint64) (spelling string) {
+	for name, known := range builtin.Enumerators {
+		if uint64(known) == value && strings.HasPrefix(name, typeName) {
+			spelling = max(spelling, name) // of two synonyms, the older
+		}
+	}
+	return spelling
+}
+
+// FenceFlags spells the first argument of a barrier or fence.
+func (p *Printer) FenceFlags(flags *ir.Expr) string {
+	if flags.Op == ir.Const && flags.Bits >= builtin.LocalFence && flags.Bits < builtin.ImageFence {
+		return []string{"CLK_LOCAL_MEM_FENCE", "CLK_GLOBAL_MEM_FENCE", "CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE"}[flags.Bits-1]
+	}
+	return p.Expr(flags)
+}
+
+func (p *Printer) printf(s *ir.Stmt) {
+	var format strings.Builder
+	var args []string
+	for _, piece := range s.Format {
+		if format.WriteString(piece.String()); piece.Verb == 0 {
+			continue
+		}
+		arg := s.Args[len(args)]
+		if arg.Op == ir.Convert && arg.Type.Kind == types.Double && arg.Args[0].Type.Kind == types.Float {
+			arg = arg.Args[0] // the device may have no double
+		}
+		args = append(args, p.Expr(arg))
+	}
+	if format.Len() > 0 {
+		p.Line("printf(%s);", strings.Join(append([]string{quote(format.String())}, args...), ", "))
+	}
+}
+
+// quote makes a string literal that no byte of text can end, or turn into a trigraph.
+func quote(text string) string {
+	quoted := []byte{'"'}
+	for _, b := range []byte(text) {
+		switch {
+		case b == '\n':
+			quoted = append(quoted, `\n`...)
+		case b == '"' || b == '\\' || b == '?':
+			quoted = append(quoted, '\\', b)
+		case b < ' ' || b > '~':
+			quoted = fmt.Appendf(quoted, `\%03o`, b)
+		default:
+			quoted = append(quoted, b)
+		}
+	}
+	return string(quoted) + `"`
+}
