@@ -135,10 +135,10 @@ func (f *Func) In(d *dialect.Dialect) bool {
 // In reports whether the dialect has every type that the overload mentions.
 func (o *Overload) In(d *dialect.Dialect) bool {
 	lacks := func(t *types.Type) bool {
-		switch {
-		case t.Kind == types.Pointer:
+		switch t.Kind {
+		case types.Pointer:
 			return t.Elem.Space == types.Generic && !d.HasGeneric()
-		case t.Kind == types.Sampler || t.Kind == types.Image:
+		case types.Sampler, types.Image:
 			return t.Access == types.ReadWrite && !d.Has("__opencl_c_read_write_images")
 		}
 		return t.Scalar() == types.Half && !d.Has("cl_khr_fp16") || t.Scalar() == types.Double && !d.Has("cl_khr_fp64")

@@ -109,7 +109,7 @@ var safety = []Rule{
 	},
 	{
 		Name: "divergent-barrier", Severity: "warning",
-		Summary: "A barrier is under a condition that depends on the work-item's id.",
+		Summary: "A barrier is under a condition, or after a return, that depends on the work-item's id.",
 		Reason: "Every work-item of a group must reach the same barrier, or the group can hang. Move the barrier out of the " +
 			"condition. `barrier-divergence` is the same fault, seen in a run.",
 		Static: Example{Source: `kernel void k(global int *out) {

@@ -28,3 +28,14 @@ kernel __attribute__((reqd_work_group_size(64, 1, 1))) void uniform(global int *
     if (get_global_id(0) - get_local_id(0) < n)
         wait();
 }
+
+kernel void leaves_early(int n)
+{
+    if (n == 0)
+        return;
+    wait();
+    if (get_global_id(0) >= n)
+        return;
+    wait(); // expect: warning divergent-barrier
+    wait();
+}

@@ -53,14 +53,14 @@ func (c *checker) rejectRecursion() {
 			if height[callee] == 0 && len(path) <= maxCallDepth {
 				visit(callee)
 			}
-			switch {
-			case height[callee] == active:
+			switch height[callee] {
+			case active:
 				var names []string
 				for _, link := range append(slices.Clone(path[slices.Index(path, callee):]), callee) {
 					names = append(names, link.Name)
 				}
 				c.log.Errorf(call.Pos, "recursion", "OpenCL C does not allow recursion").Detailf("%s", strings.Join(names, " calls "))
-			case height[callee] == maxCallDepth || height[callee] == 0:
+			case maxCallDepth, 0:
 				c.log.Errorf(call.Pos, "limit", "calls are nested more than %d deep", maxCallDepth)
 			}
 			tallest = max(tallest, height[callee])

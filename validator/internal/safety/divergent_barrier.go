@@ -19,7 +19,9 @@ type divergence struct {
 	// condition is the outermost varying one around this point, and flagged says that it has had its warning.
 	condition *ast.Expr
 	flagged   bool
-	visitor   ast.Visitor
+	// returned is the last return that only some work-items take, until it has had its warning.
+	returned *ast.Stmt
+	visitor  ast.Visitor
 }
 
 func checkBarriers(calleesFirst []*ast.Symbol, log *source.Log) {
@@ -31,7 +33,7 @@ func checkBarriers(calleesFirst []*ast.Symbol, log *source.Log) {
 			d.waits[f] = d.waits[f] || d.waits[call.Symbol()]
 		}
 		if d.waits[f] {
-			d.function, d.varying = f, map[*ast.Symbol]bool{}
+			d.function, d.varying, d.returned = f, map[*ast.Symbol]bool{}, nil
 			d.visitor.Walk(f.Body)
 		}
 	}
@@ -54,6 +56,10 @@ func (d *divergence) statement(s *ast.Stmt) bool {
 		d.visitor.WalkExpr(s.Step)
 		d.visitor.Walk(s.Else)
 		d.condition = outer
+	case ast.Return:
+		if d.visitor.WalkExpr(s.X); d.condition != nil {
+			d.returned = s
+		}
 	default:
 		return true
 	}
@@ -64,18 +70,25 @@ func (d *divergence) expression(e *ast.Expr) bool {
 	if v := assignedVariable(e); v != nil {
 		d.varying[v] = d.varies(e.Y) || e.With != ast.Bad && d.varying[v]
 	}
-	if e.Op != ast.Call || d.condition == nil || d.flagged {
+	if e.Op != ast.Call {
 		return true
 	}
-	what := "this call of '" + e.Text + "'"
+	what := ""
 	if o := e.Builtin(); o == nil && d.waits[e.Symbol()] {
-		what += ", which reaches a barrier,"
+		what = ", which reaches a barrier,"
 	} else if o == nil || !o.WaitsForGroup() {
 		return true
 	}
-	d.flagged = true
-	d.log.Warnf(e.Pos, "divergent-barrier", "%s is under a condition that depends on the work-item's id", what).
-		Notef(d.condition.Pos, "all work-items of a group must agree on this condition")
+	switch {
+	case d.condition != nil && !d.flagged:
+		d.flagged = true
+		d.log.Warnf(e.Pos, "divergent-barrier", "this call of '%s'%s is under a condition that depends on the work-item's id", e.Text, what).
+			Notef(d.condition.Pos, "all work-items of a group must agree on this condition")
+	case d.condition == nil && d.returned != nil:
+		d.log.Warnf(e.Pos, "divergent-barrier", "this call of '%s'%s follows a return that depends on the work-item's id", e.Text, what).
+			Notef(d.returned.Pos, "all work-items of a group must agree on whether to return here")
+		d.returned = nil
+	}
 	return true
 }
 

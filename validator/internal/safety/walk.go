@@ -174,14 +174,15 @@ func (c *checker) operandIf(condition *ast.Expr, wanted bool, operand *ast.Expr)
 
 func (c *checker) assignment(e *ast.Expr, u use) {
 	a, operand := access{target: e.X, mode: updated, use: computed}, computed
-	if e.With == ast.Bad {
+	switch e.With {
+	case ast.Bad:
 		if a.mode = written; u == discarded {
 			a.assignment = e
 		}
 		if e.X.Type.Space == types.Global {
 			operand = decisive
 		}
-	} else if e.With == ast.And || e.With == ast.Or {
+	case ast.And, ast.Or:
 		a.mode = written // these can give bits a value
 	}
 	outer := c.unset.assigning
