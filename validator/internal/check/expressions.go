@@ -86,15 +86,25 @@ func (c *checker) value(e *ast.Expr) *ast.Expr {
 	switch t := e.Type; {
 	case t.Kind == types.Array:
 		if !e.IsLvalue() {
-			return c.bad(e.Pos, "unsupported", "an array in a temporary struct cannot become a pointer; put the struct in a variable first")
+			c.store(e)
 		}
-		return &ast.Expr{Op: ast.Decay, Pos: e.Pos, Span: e.Span, X: e, Type: types.PointerTo(t.Elem)}
+		return &ast.Expr{Op: ast.Decay, Pos: e.Pos, Span: e.Span, X: e, Type: types.PointerTo(e.Type.Elem)}
 	case t.Kind == types.Half && e.IsLvalue():
 		c.requireHalf(t, e.Pos)
 	case t.Kind == types.Struct && !t.IsComplete():
 		return c.bad(e.Pos, "type", "'%v' is incomplete, so it has no value", t)
 	}
 	return e
+}
+
+// store gives the temporary struct that e is a part of a place in memory, as a compound literal.
+func (c *checker) store(e *ast.Expr) {
+	if e.X.Op == ast.Member || e.X.Op == ast.Index {
+		c.store(e.X)
+	} else {
+		e.X = c.compoundLiteral(e.X.Type.Unqualified(), e.X, e.X.Pos)
+	}
+	e.Type = e.Type.Qualified(0, e.X.Type.Space)
 }
 
 // fold replaces a scalar expression whose operands are constants by its value.
