@@ -176,6 +176,10 @@ func Converted(x *Expr, to types.Kind, rounding numeric.Rounding, saturate bool)
 	case x.Op == Const:
 		return Constant(t, numeric.Convert(x.Bits, from, to, rounding, saturate))
 	case from.IsInteger() && to.IsInteger():
+		// A change of sign alone, before a conversion that does not widen, changes nothing.
+		if !saturate && to.Size() <= from.Size() && x.Op == Convert && !x.Saturate && x.Args[0].Type.Scalar().IsInteger() && x.Args[0].Type.Size() == x.Type.Size() {
+			return Cast(x.Args[0], to)
+		}
 		rounding = numeric.DefaultRounding
 	}
 	e := Node(Convert, t, x)

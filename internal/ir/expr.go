@@ -1,6 +1,8 @@
 package ir
 
 import (
+	"slices"
+
 	"github.com/clvalidate/clvalidate/internal/builtin"
 	"github.com/clvalidate/clvalidate/internal/numeric"
 	"github.com/clvalidate/clvalidate/internal/types"
@@ -47,11 +49,13 @@ const (
 	SpaceOf  // the types.Space that a handle and an offset point into, as a uint
 )
 
-// Expr is an immutable, pure expression. Trees may share nodes.
+// Expr is a pure expression. Trees may share nodes, so only analysis changes one.
 type Expr struct {
 	Op       Op
 	Rounding numeric.Rounding
 	Saturate bool
+	// NoWrap says that an int's sum, difference or product is exact wherever it is evaluated.
+	NoWrap bool
 	// Depth is the height of the tree.
 	Depth  int32
 	Type   *types.Type
@@ -78,6 +82,13 @@ func (e *Expr) Walk(visit func(*Expr)) {
 	for _, arg := range e.Args {
 		arg.Walk(visit)
 	}
+}
+
+// Same reports whether two expressions compute the same in the same way.
+func Same(a, b *Expr) bool {
+	return a == b || a.Op == b.Op && types.Same(a.Type, b.Type) && a.Bits == b.Bits && a.Var == b.Var && a.Object == b.Object &&
+		a.Func == b.Func && a.Rounding == b.Rounding && a.Saturate == b.Saturate &&
+		slices.Equal(a.Lanes, b.Lanes) && slices.EqualFunc(a.Args, b.Args, Same)
 }
 
 // With returns e with other operands, or e itself if they are the same.

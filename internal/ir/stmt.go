@@ -144,6 +144,21 @@ func (s *Stmt) WalkExprs(visit func(*Expr)) {
 	}
 }
 
+// Step returns the constant that a statement adds to an integer variable, or 0.
+func (s *Stmt) Step() int64 {
+	if s.Kind != Assign || !s.Dst[0].Type.Kind.IsInteger() {
+		return 0
+	}
+	e := s.Args[0]
+	if e.Op != Add && e.Op != Sub || e.Args[0].Var != s.Dst[0] || e.Args[1].Op != Const || e.Args[1].Bits >= 1<<31 {
+		return 0
+	}
+	if e.Op == Sub {
+		return -int64(e.Args[1].Bits)
+	}
+	return int64(e.Args[1].Bits)
+}
+
 // ExitTest returns the condition of a statement that does nothing but leave its loop when that holds, or nil.
 func (s *Stmt) ExitTest() *Expr {
 	if s.Kind == If && len(s.Else) == 0 && len(s.Body) == 1 && s.Body[0].Kind == Break {

@@ -19,12 +19,13 @@ type Facts struct {
 	Finite map[*ir.Stmt]bool
 }
 
-// Annotate drops the declarations that no read can see, and fills in what is known of each access and object.
+// Annotate drops what no read can see, and fills in what is known of each access and object.
 func Annotate(program *ir.Program, options Options) Facts {
 	for _, f := range program.Funcs {
 		dropDeadDeclarations(f)
 	}
 	targets := trace(program)
+	dropUnused(program)
 	proveAlignment(program, targets, options)
 	return Facts{Finite: proveBounds(program, targets)}
 }

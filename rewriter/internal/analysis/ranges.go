@@ -12,6 +12,7 @@ type ranges struct {
 	targets       map[*ir.Access]target
 	finite        map[*ir.Stmt]bool
 	params        map[*ir.Var]interval
+	wraps         map[*ir.Expr]bool
 	requiredGroup [3]uint64
 
 	known map[*ir.Var]interval
@@ -33,7 +34,10 @@ func proveBounds(program *ir.Program, targets map[*ir.Access]target) map[*ir.Stm
 		required[k.Entry] = k.Symbol.RequiredGroup
 	}
 	for _, f := range slices.Backward(program.Funcs) {
-		r := &ranges{targets: targets, finite: finite, params: params, requiredGroup: required[f], known: map[*ir.Var]interval{}, blind: f.HasLabels}
+		r := &ranges{
+			targets: targets, finite: finite, params: params, requiredGroup: required[f],
+			wraps: map[*ir.Expr]bool{}, known: map[*ir.Var]interval{}, blind: f.HasLabels,
+		}
 		ir.Walk(f.Body, func(s *ir.Stmt) {
 			for _, child := range s.Body {
 				r.blind = r.blind || s.Kind == ir.Switch && child.Kind != ir.Case && isEnteredSideways(child)
@@ -45,6 +49,9 @@ func proveBounds(program *ir.Program, targets map[*ir.Access]target) map[*ir.Stm
 			}
 		}
 		r.list(f.Body)
+		for e, wraps := range r.wraps {
+			e.NoWrap = !wraps
+		}
 	}
 	return finite
 }
@@ -80,6 +87,7 @@ func (r *ranges) undo(length int) map[*ir.Var]interval {
 func (r *ranges) list(statements []*ir.Stmt) (fallsThrough bool) {
 	fallsThrough = true
 	for _, s := range statements {
+		s.WalkExprs(r.noteWrapping)
 		switch s.Kind {
 		case ir.Assign:
 			r.set(s.Dst[0], r.rangeOf(s.Args[0]))
@@ -105,6 +113,13 @@ func (r *ranges) list(statements []*ir.Stmt) (fallsThrough bool) {
 		}
 	}
 	return fallsThrough
+}
+
+// noteWrapping is called for each place where a node is evaluated.
+func (r *ranges) noteWrapping(e *ir.Expr) {
+	if e.Type == ir.Int && (e.Op == ir.Add || e.Op == ir.Sub || e.Op == ir.Mul) {
+		r.wraps[e] = r.wraps[e] || !r.unwrapped(e).isWithin(limitsOf(e.Type))
+	}
 }
 
 func (r *ranges) simple(s *ir.Stmt) {
@@ -172,29 +187,14 @@ func (r *ranges) forget(s *ir.Stmt) map[*ir.Var]int {
 	return assignments
 }
 
-// stepOf recognizes v = v + constant and v = v - constant.
-func stepOf(s *ir.Stmt) (step int64) {
-	if s.Kind != ir.Assign || !s.Dst[0].Type.Kind.IsInteger() {
-		return 0
-	}
-	e := s.Args[0]
-	if e.Op != ir.Add && e.Op != ir.Sub || e.Args[0].Var != s.Dst[0] || e.Args[1].Op != ir.Const || e.Args[1].Bits >= 1<<31 {
-		return 0
-	}
-	if e.Op == ir.Sub {
-		return -int64(e.Args[1].Bits)
-	}
-	return int64(e.Args[1].Bits)
-}
-
 func (r *ranges) loop(s *ir.Stmt) {
 	initial := map[*ir.Stmt]interval{}
 	for _, update := range s.Else {
-		if stepOf(update) != 0 {
+		if update.Step() != 0 {
 			initial[update] = r.variable(update.Dst[0])
 		}
 	}
-	assignments := r.forget(s)
+	assignments, counters := r.forget(s), map[*ir.Var]interval{}
 	first := slices.IndexFunc(s.Body, func(s *ir.Stmt) bool { return s.Kind != ir.Require })
 	for _, update := range s.Else {
 		start, steps := initial[update]
@@ -202,10 +202,11 @@ func (r *ranges) loop(s *ir.Stmt) {
 			continue
 		}
 		// The counter moves one way for good if no value that passes the test can wrap.
-		v, step, before := update.Dst[0], stepOf(update), len(r.trail)
+		v, step, before := update.Dst[0], update.Step(), len(r.trail)
 		r.assume(s.Body[first].ExitTest(), false)
 		passing, limits := r.variable(v), limitsOf(v.Type)
 		r.undo(before)
+		counters[v] = passing
 		switch {
 		case step > 0 && passing.hi <= limits.hi-step:
 			r.finite[s] = true
@@ -218,6 +219,9 @@ func (r *ranges) loop(s *ir.Stmt) {
 	head := len(r.trail)
 	r.list(s.Body)
 	r.undo(head)
+	for v, passing := range counters {
+		r.narrow(v.Value(), passing)
+	}
 	r.list(s.Else)
 	r.undo(head)
 }

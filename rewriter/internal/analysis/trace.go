@@ -100,7 +100,9 @@ func trace(program *ir.Program) map[*ir.Access]target {
 			if !t.isOnlyIn(a.Space) {
 				t = t.loose()
 			}
-			a.Object, a.Untraced, targets[a] = t.object, t.untraced, t
+			if a.Object, a.Untraced, targets[a] = t.object, t.untraced, t; a.Object != nil {
+				a.Handle = a.Object.Handle()
+			}
 		})
 	}
 	return targets

@@ -142,7 +142,7 @@ func (h *hardener) access(s *ir.Stmt) {
 		if isGuarded {
 			conditions = nil
 			for _, r := range routes {
-				conditions = append(conditions, "("+r.condition()+")")
+				conditions = append(conditions, r.condition())
 			}
 		}
 		h.Line("%s = %s;", h.Receiver(s.Dst[0]), strings.Join(conditions, " || "))

@@ -41,6 +41,7 @@ func Program(program *ir.Program, isLocalZeroed bool) Result {
 		f.Body = ir.Rewrite(f.Body, withoutFindings)
 	}
 	preventEndlessLoops(program, analysis.Annotate(program, analysis.Options{RealAddresses: true}).Finite)
+	hoistChecks(program)
 
 	h := &hardener{regions: regionsOf(program), zeroesLocals: !isLocalZeroed}
 	h.Printer = printer.New(program, Prefix, program.Dialect.Version, h)

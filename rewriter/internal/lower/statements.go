@@ -145,7 +145,7 @@ func (l *lowerer) statement(s *ast.Stmt) {
 func (l *lowerer) loop(s *ast.Stmt) {
 	test := func() {
 		if s.X != nil {
-			l.branch(ir.IsZero(l.condition(s.X)), func() { l.emit(&ir.Stmt{Kind: ir.Break}) }, nil)
+			l.leaveUnless(s.X)
 		}
 	}
 	outer := l.jumps
@@ -161,6 +161,16 @@ func (l *lowerer) loop(s *ast.Stmt) {
 	}
 	l.breakTo, l.continueTo = outer.breakTo, outer.continueTo
 	l.emit(loop)
+}
+
+// leaveUnless gives each operand of && an exit of its own, which keeps the loop's counter in sight.
+func (l *lowerer) leaveUnless(e *ast.Expr) {
+	if e.Op == ast.LogicalAnd {
+		l.leaveUnless(e.X)
+		l.leaveUnless(e.Y)
+		return
+	}
+	l.branch(ir.IsZero(l.condition(e)), func() { l.emit(&ir.Stmt{Kind: ir.Break}) }, nil)
 }
 
 func (l *lowerer) switchStatement(s *ast.Stmt) {

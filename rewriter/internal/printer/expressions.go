@@ -112,7 +112,7 @@ func (p *Printer) choice(e *ir.Expr) (string, binding) {
 // mayOverflow reports whether C would compute e in a signed type that it can overflow.
 func mayOverflow(e *ir.Expr) bool {
 	wraps := e.Op == ir.Add || e.Op == ir.Sub || e.Op == ir.Mul || e.Op == ir.Shl || e.Op == ir.Negate
-	return wraps && (e.Type.Scalar().IsSigned() || isNarrow(e.Type))
+	return wraps && !e.NoWrap && (e.Type.Scalar().IsSigned() || isNarrow(e.Type))
 }
 
 // unsigned returns e computed in an unsigned type, whose low bits are those of e.

@@ -12,11 +12,19 @@ import (
 
 // Statements prints a list.
 func (p *Printer) Statements(list []*ir.Stmt) {
-	for _, s := range list {
-		if !p.target.Statement(s) {
+	for i := 0; i < len(list); i++ {
+		switch s := list[i]; {
+		case i+1 < len(list) && startsCounter(s, list[i+1]):
+			i++
+			p.loop(s, list[i])
+		case !p.target.Statement(s):
 			p.Plain(s)
 		}
 	}
+}
+
+func startsCounter(s, loop *ir.Stmt) bool {
+	return s.Kind == ir.Assign && loop.Kind == ir.Loop && len(loop.Else) > 0 && loop.Else[0].Kind == ir.Assign && loop.Else[0].Dst[0] == s.Dst[0]
 }
 
 // Plain prints a statement as it is without a target.
@@ -37,7 +45,7 @@ func (p *Printer) Plain(s *ir.Stmt) {
 	case ir.If:
 		p.conditional(s)
 	case ir.Loop:
-		p.loop(s)
+		p.loop(nil, s)
 	case ir.Switch:
 		p.Block("switch ("+p.Expr(s.Args[0])+")", func() { p.Statements(s.Body) })
 	case ir.Case:
@@ -99,8 +107,12 @@ func (p *Printer) conditional(s *ir.Stmt) {
 	p.Line("}")
 }
 
-func (p *Printer) loop(s *ir.Stmt) {
-	body, test, outer := s.Body, "", p.body.next
+// loop prints s, with the assignment first, if there is one, as its first clause.
+func (p *Printer) loop(first, s *ir.Stmt) {
+	body, start, test, outer := s.Body, "", "", p.body.next
+	if first != nil {
+		start = p.assignment(first)
+	}
 	if len(body) > 0 && body[0].ExitTest() != nil {
 		body, test = body[1:], " "+p.Expr(ir.IsZero(body[0].ExitTest()))
 	}
@@ -117,8 +129,8 @@ func (p *Printer) loop(s *ir.Stmt) {
 	if s.Name != "" {
 		p.Line("#pragma %s", s.Name)
 	}
-	head := "for (;" + test + ";" + strings.Join(steps, ",") + ")"
-	if test != "" && steps == nil {
+	head := "for (" + start + ";" + test + ";" + strings.Join(steps, ",") + ")"
+	if start == "" && test != "" && steps == nil {
 		head = "while (" + test[1:] + ")"
 	}
 	p.Block(head, func() {

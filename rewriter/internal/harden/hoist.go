@@ -1,0 +1,303 @@
+package harden
+
+import (
+	"math"
+	"slices"
+
+	"github.com/clvalidate/clvalidate/internal/ir"
+	"github.com/clvalidate/clvalidate/internal/types"
+)
+
+// An innermost loop whose offsets move in step with its counter is printed twice. If the
+// first and the last turn are inside their objects, so is each between, and the copy without
+// those checks runs. Otherwise the checked one does. The test also shows that nothing wraps.
+
+const (
+	// Counters within reach, times strides within twice that, stay far from overflowing a long.
+	reach         = 1 << 30
+	maxStatements = 120 // of a loop that is copied
+	maxNodes      = 100 // of an offset, once its variables are spelled out
+)
+
+func hoistChecks(program *ir.Program) {
+	meets := map[*ir.Func]bool{}
+	for _, f := range program.Funcs {
+		ir.Walk(f.Body, func(s *ir.Stmt) { meets[f] = meets[f] || s.Kind == ir.Sync || meets[s.Callee] })
+		f.Body = ir.Rewrite(f.Body, func(s *ir.Stmt) []*ir.Stmt {
+			if s.Kind == ir.Loop && canBeCopied(s, meets) {
+				return hoisted(s)
+			}
+			return []*ir.Stmt{s}
+		})
+	}
+}
+
+// canBeCopied rules out a barrier, which work-items in different copies would miss.
+func canBeCopied(loop *ir.Stmt, meets map[*ir.Func]bool) bool {
+	count := 0
+	var isPlain func(list []*ir.Stmt) bool
+	isPlain = func(list []*ir.Stmt) bool {
+		return !slices.ContainsFunc(list, func(s *ir.Stmt) bool {
+			count++
+			return count > maxStatements || slices.Contains([]ir.Kind{ir.Loop, ir.Label, ir.Case, ir.Sync}, s.Kind) ||
+				meets[s.Callee] || !isPlain(s.Body) || !isPlain(s.Else)
+		})
+	}
+	return len(loop.Body) > 0 && loop.Body[0].ExitTest() != nil && isPlain(loop.Body) && isPlain(loop.Else)
+}
+
+// line is a value that is start, plus stride for each unit that the counter has moved, in its own width.
+// The stride is a long.
+type line struct{ start, stride *ir.Expr }
+
+type hoister struct {
+	assignments map[*ir.Var]int
+	// definitions has the variables that the turn has certainly assigned by now, once and for all.
+	definitions map[*ir.Var]*ir.Expr
+	counter     *ir.Var
+	// first is the counter's first value, and distance leads from there to its last. Both are longs.
+	first, distance *ir.Expr
+	before          []*ir.Stmt
+	conditions      []*ir.Expr
+	renamed         map[*ir.Var]*ir.Var
+	nodes, hoisted  int
+	// mayWrap says that a compiler cannot see that the offset is a line.
+	mayWrap bool
+}
+
+func long(n int64) *ir.Expr { return ir.Constant(ir.Long, uint64(n)) }
+
+func hoisted(loop *ir.Stmt) []*ir.Stmt {
+	h := &hoister{assignments: map[*ir.Var]int{}, definitions: map[*ir.Var]*ir.Expr{}, renamed: map[*ir.Var]*ir.Var{}}
+	ir.Walk([]*ir.Stmt{loop}, func(s *ir.Stmt) {
+		for _, v := range s.Dst {
+			h.assignments[v]++
+		}
+	})
+	if !slices.ContainsFunc(loop.Else, func(update *ir.Stmt) bool { return h.findCounter(update, loop.Body[0].ExitTest()) }) {
+		return []*ir.Stmt{loop}
+	}
+	unchecked := *loop
+	unchecked.Body = h.copyOf(loop.Body, true)
+	unchecked.Else = h.copyOf(loop.Else, false)
+	if h.hoisted == 0 {
+		return []*ir.Stmt{loop}
+	}
+	inside := ir.Constant(ir.Int, 1)
+	for _, condition := range h.conditions {
+		if inside = ir.Pick(ir.Choose, inside, condition, ir.Zero(ir.Int)); inside.Depth > 8 {
+			inside = h.keep("inside", inside)
+		}
+	}
+	return append(h.before, &ir.Stmt{Kind: ir.If, Args: []*ir.Expr{inside}, Body: []*ir.Stmt{&unchecked}, Else: []*ir.Stmt{loop}})
+}
+
+// keep computes a value before the loop.
+func (h *hoister) keep(name string, e *ir.Expr) *ir.Expr {
+	if isKept := e.Op == ir.Read && e.Var.Once; isKept || e.Op == ir.Const {
+		return e
+	}
+	for _, s := range h.before {
+		if s.Kind == ir.Assign && ir.Same(s.Args[0], e) {
+			return s.Dst[0].Value()
+		}
+	}
+	v := &ir.Var{Name: name, Type: e.Type, Once: true}
+	h.before = append(h.before, ir.Set(v, e))
+	return v.Value()
+}
+
+func (h *hoister) requireWithin(x *ir.Expr, least, most int64) {
+	h.require(ir.Binary(ir.LessEqual, long(least), x))
+	h.require(ir.Binary(ir.LessEqual, x, long(most)))
+}
+
+func (h *hoister) require(condition *ir.Expr) {
+	if !condition.Is(1) && !slices.ContainsFunc(h.conditions, func(known *ir.Expr) bool { return ir.Same(known, condition) }) {
+		h.conditions = append(h.conditions, condition)
+	}
+}
+
+// findCounter recognizes a counter that the exit test compares with a limit that does not change.
+func (h *hoister) findCounter(update *ir.Stmt, exit *ir.Expr) bool {
+	step := update.Step()
+	if step == 0 || max(step, -step) >= reach || h.assignments[update.Dst[0]] != 1 || update.Dst[0].Type.Size() < 4 ||
+		exit.Op != ir.Less && exit.Op != ir.LessEqual {
+		return false
+	}
+	counter, limit, tested, direction := update.Dst[0], exit.Args[0], exit.Args[1], int64(1)
+	if step < 0 {
+		limit, tested, direction = tested, limit, -1
+	}
+	if tested.Op == ir.Convert && !tested.Saturate && tested.Type.Size() >= 4 {
+		tested = tested.Args[0]
+	}
+	fixed, isLine := h.lineOf(limit)
+	if tested.Var != counter || !isLine || !limit.Type.Kind.IsInteger() {
+		return false
+	}
+	last := ir.Cast(fixed.start, types.Long)
+	if exit.Op == ir.LessEqual {
+		last = ir.Binary(ir.Sub, last, long(direction))
+	}
+	h.counter, h.first, last = counter, h.keep("first", ir.Cast(counter.Value(), types.Long)), h.keep("last", last)
+	least := int64(-reach)
+	if !counter.Type.Kind.IsSigned() || !limit.Type.Kind.IsSigned() {
+		least = max(0, -step)
+	}
+	h.requireWithin(h.first, least, reach)
+	h.requireWithin(last, least, reach)
+	h.distance = h.keep("distance", ir.Binary(ir.Sub, last, h.first))
+	return true
+}
+
+func (h *hoister) lineOf(e *ir.Expr) (result line, ok bool) {
+	if h.nodes++; h.nodes > maxNodes {
+		return result, false
+	}
+	if v := e.Var; v != nil && h.assignments[v] > 0 {
+		if v == h.counter {
+			return line{e, long(1)}, true
+		}
+		if h.definitions[v] == nil {
+			return result, false
+		}
+		return h.lineOf(h.definitions[v])
+	}
+	starts, args, moves := make([]*ir.Expr, len(e.Args)), make([]line, len(e.Args)), false
+	for i, arg := range e.Args {
+		if args[i], ok = h.lineOf(arg); !ok {
+			return result, false
+		}
+		starts[i], moves = args[i].start, moves || !args[i].stride.Is(0)
+	}
+	// What was proved of it inside the loop need not hold before.
+	start := *e
+	start.Args, start.NoWrap = starts, false
+	if result.start, result.stride = &start, long(0); !moves {
+		return result, true
+	}
+	x, y := args[0], args[len(args)-1]
+	h.mayWrap = h.mayWrap || e.Type.Size() == 4 && e.Op != ir.Convert && !e.NoWrap
+	switch {
+	case !e.Type.Kind.IsInteger() || e.Type.Size() < 4:
+		return result, false
+	case e.Op == ir.Add || e.Op == ir.Sub:
+		result.stride = ir.Binary(e.Op, x.stride, y.stride)
+	case e.Op == ir.Mul && x.stride.Is(0):
+		result.stride = ir.Binary(ir.Mul, y.stride, ir.Cast(x.start, types.Long))
+	case e.Op == ir.Mul && y.stride.Is(0):
+		result.stride = ir.Binary(ir.Mul, x.stride, ir.Cast(y.start, types.Long))
+	case e.Op == ir.Shl && y.start.Op == ir.Const:
+		result.stride = ir.Binary(ir.Shl, x.stride, long(int64(y.start.Bits)&int64(e.Type.Kind.Bits()-1)))
+	case e.Op == ir.Convert && !e.Saturate:
+		if result.stride = x.stride; e.Type.Size() > x.start.Type.Size() { // it stays a line only if it does not wrap
+			least := int64(0)
+			if x.start.Type.Kind.IsSigned() {
+				least = math.MinInt32
+			}
+			h.requireWithin(h.end(line{ir.Cast(x.start, types.Long), x.stride}), least, least+math.MaxUint32)
+		}
+	default:
+		return result, false
+	}
+	return result, true
+}
+
+// end is where a line of 64 bits gets to in the last turn.
+func (h *hoister) end(l line) *ir.Expr {
+	h.requireWithin(l.stride, -2*reach, 2*reach)
+	return ir.Binary(ir.Add, l.start, ir.Cast(ir.Binary(ir.Mul, l.stride, h.distance), l.start.Type.Kind))
+}
+
+// hoist checks both ends of an access before the loop, if it can, and returns the offset to use.
+func (h *hoister) hoist(s *ir.Stmt) *ir.Expr {
+	conditions := len(h.conditions)
+	h.nodes, h.mayWrap = 0, false
+	l, isLine := h.lineOf(s.Access.Offset)
+	if !isLine {
+		h.conditions = h.conditions[:conditions]
+		return nil
+	}
+	h.hoisted++
+	l = line{h.keep("start", l.start), h.keep("stride", l.stride)}
+	h.probe(s.Access, l.start)
+	h.probe(s.Access, h.keep("end", h.end(l)))
+	if !h.mayWrap {
+		return h.rename(s.Access.Offset)
+	}
+	moved := ir.Binary(ir.Sub, ir.Cast(h.counter.Value(), types.ULong), ir.Cast(h.first, types.ULong))
+	return ir.Binary(ir.Add, l.start, ir.Binary(ir.Mul, moved, ir.Cast(l.stride, types.ULong)))
+}
+
+func (h *hoister) probe(a *ir.Access, offset *ir.Expr) {
+	for _, s := range h.before {
+		if s.Kind == ir.Probe && s.Access.Object == a.Object && s.Args[0].Is(uint64(a.Size)) && ir.Same(s.Access.Offset, offset) {
+			return
+		}
+	}
+	fits := &ir.Var{Name: "fits", Type: ir.Int, Once: true}
+	probe := &ir.Access{Handle: a.Handle, Offset: offset, Space: a.Space, Object: a.Object, Aligned: true, Covered: true}
+	h.before = append(h.before, &ir.Stmt{Kind: ir.Probe, Access: probe, Args: []*ir.Expr{ir.Size(a.Size)}, Dst: []*ir.Var{fits}})
+	h.require(ir.NonZero(fits.Value()))
+}
+
+// copyOf copies statements with temporaries of their own, and without the checks that can be hoisted.
+func (h *hoister) copyOf(list []*ir.Stmt, isBeforeStep bool) (copies []*ir.Stmt) {
+	var defined []*ir.Var
+	for _, original := range list {
+		s := *original
+		s.Args, s.Dst = h.renameAll(s.Args), slices.Clone(s.Dst)
+		if s.Access != nil {
+			a := *s.Access
+			a.Handle, a.Offset, a.Bounds, a.Covered = h.rename(a.Handle), h.rename(a.Offset), slices.Clone(a.Bounds), true
+			for i := range a.Bounds {
+				a.Bounds[i].Index = h.rename(a.Bounds[i].Index)
+			}
+			if s.Access = &a; isBeforeStep && !a.Inside && a.Object != nil && s.Kind != ir.Probe {
+				if offset := h.hoist(original); offset != nil {
+					a.Offset, a.Inside = offset, true
+				}
+			}
+		}
+		for i, v := range s.Dst {
+			if v.Once {
+				h.renamed[v] = &ir.Var{Name: v.Name, Type: v.Type, Once: true}
+				s.Dst[i] = h.renamed[v]
+			}
+		}
+		if v := original.Dst; s.Kind == ir.Assign && h.assignments[v[0]] == 1 && h.readsOnlyKnown(original.Args[0]) {
+			h.definitions[v[0]], defined = original.Args[0], append(defined, v[0])
+		}
+		s.Body, s.Else = h.copyOf(s.Body, isBeforeStep), h.copyOf(s.Else, isBeforeStep)
+		copies = append(copies, &s)
+	}
+	for _, v := range defined {
+		delete(h.definitions, v)
+	}
+	return copies
+}
+
+// readsOnlyKnown reports whether e reads nothing that an earlier turn left.
+func (h *hoister) readsOnlyKnown(e *ir.Expr) bool {
+	known := true
+	e.Walk(func(e *ir.Expr) {
+		known = known && (h.assignments[e.Var] == 0 || e.Var == h.counter || h.definitions[e.Var] != nil)
+	})
+	return known
+}
+
+func (h *hoister) rename(e *ir.Expr) *ir.Expr {
+	if v := h.renamed[e.Var]; v != nil {
+		return v.Value()
+	}
+	return e.With(h.renameAll(e.Args))
+}
+
+func (h *hoister) renameAll(list []*ir.Expr) []*ir.Expr {
+	renamed := make([]*ir.Expr, len(list))
+	for i, e := range list {
+		renamed[i] = h.rename(e)
+	}
+	return renamed
+}
