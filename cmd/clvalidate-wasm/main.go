@@ -1,0 +1,55 @@
+//go:build js && wasm
+
+// Command clvalidate-wasm is the WebAssembly module of the npm package in web/.
+//
+// It defines one global function, clvalidate(method, settings, source, files). The settings are
+// JSON, the source is a Uint8Array, and files is a list of [path, Uint8Array] pairs. The function
+// returns the result, or else {error}. Only the package's worker calls it, so it may change freely.
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"runtime/debug"
+	"strings"
+	"syscall/js"
+
+	"github.com/clvalidate/clvalidate/parser"
+)
+
+func main() {
+	// WebAssembly has 4 GiB at most, so a large heap cannot be left to double.
+	debug.SetMemoryLimit(2 << 30)
+	js.Global().Set("clvalidate", js.FuncOf(func(_ js.Value, args []js.Value) any {
+		result, err := serve(args[0].String(), args[1].String(), args[2], args[3])
+		if err != nil {
+			return object{"error": err.Error()}
+		}
+		return result
+	}))
+	select {}
+}
+
+func serve(method, settings string, source, files js.Value) (js.Value, error) {
+	var c call
+	decoder := json.NewDecoder(strings.NewReader(settings))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&c); err != nil {
+		return js.Undefined(), fmt.Errorf("bad options: %w", err)
+	}
+	// One byte past the limit is enough for the source to be refused.
+	c.source, c.Files = bytesFrom(source.Call("subarray", 0, parser.MaxFileSize+1)), filesFrom(files)
+	switch method {
+	case "check":
+		return c.check()
+	case "layout":
+		return c.layout()
+	case "rewrite":
+		return c.rewrite()
+	case "run":
+		return c.run()
+	case "suggest":
+		return c.suggest()
+	}
+	return js.Undefined(), fmt.Errorf("unknown method %q", method)
+}

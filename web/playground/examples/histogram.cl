@@ -1,0 +1,8 @@
+// The data decides where this kernel writes. The hardened
+// form checks that access, and drops it if it is outside.
+kernel void histogram(global const uint *data,
+                      global uint *bins)
+{
+    uint value = data[get_global_id(0)];
+    atomic_inc(&bins[value / 4]);
+}

@@ -1,0 +1,4 @@
+declare module "*.cl" {
+  const source: string;
+  export default source;
+}

@@ -1,0 +1,14 @@
+// Valid OpenCL C that WebCL forbids. Switch the profile to compare.
+kernel void collatz(global uint *steps)
+{
+    uint n = get_global_id(0) + 1, count = 0;
+again:
+    if (n > 1) {
+        n = n % 2 ? 3 * n + 1 : n / 2;
+        count++;
+        goto again;
+    }
+    steps[get_global_id(0)] = count;
+    if (count > 100)
+        printf("%u takes %u steps\n", (uint)get_global_id(0) + 1, count);
+}

@@ -1,0 +1,91 @@
+// Draws each address-space struct as a bar, to scale, above a table of its members.
+import type { Access, Struct } from "../src/index.js";
+import { type Child, element, plural } from "./dom.js";
+import type { Editor } from "./editor.js";
+import { placeButton } from "./problems.js";
+
+const colours = 5;
+const maxTicks = 8;
+
+interface Part {
+  name: string;
+  type: string;
+  offset: number;
+  size: number;
+  look: string;
+  align?: number;
+  alignedBy?: Access;
+}
+
+export function drawStructs(structs: Struct[], editor: Editor): HTMLElement[] {
+  if (structs.length === 0) return [element("p", "aside", "There are no structs: no pointer can reach a variable of this program.")];
+  return structs.map((struct) => {
+    const parts = partsOf(struct);
+    const bar = element("div", "struct-bar", ...parts.map((part) => drawPart(part, struct)));
+    bar.ariaHidden = "true"; // the table says the same
+    return element(
+      "section",
+      "struct",
+      element(
+        "h3",
+        "",
+        element("code", "", struct.space),
+        struct.kernels && ` in ${struct.kernels.join(", ")}`,
+        element("span", "aside", ` ${plural(struct.size, "byte")}, aligned to ${struct.align}`, ...reason(struct.alignedBy, editor)),
+      ),
+      bar,
+      drawRuler(struct),
+      drawTable(parts, editor),
+    );
+  });
+}
+
+function partsOf(struct: Struct): Part[] {
+  const padding = (end: number, size: number): Part[] => (size ? [{ name: "padding", type: "", offset: end - size, size, look: "padding" }] : []);
+  return [
+    ...struct.members.flatMap((member, i) => [...padding(member.offset, member.padding), { ...member, look: `member colour-${i % colours}` }]),
+    ...padding(struct.size, struct.tailPadding),
+  ];
+}
+
+function share(bytes: number, struct: Struct): string {
+  return `${(100 * bytes) / struct.size}%`;
+}
+
+function drawPart(part: Part, struct: Struct): HTMLElement {
+  const drawn = element("div", part.look, part.type && element("span", "", part.name));
+  drawn.style.width = share(part.size, struct);
+  drawn.title = `${part.name}: ${plural(part.size, "byte")} at offset ${part.offset}`;
+  return drawn;
+}
+
+function drawRuler(struct: Struct): HTMLElement {
+  const ruler = element("div", "ruler");
+  ruler.ariaHidden = "true";
+  let step = struct.align;
+  while (step * maxTicks < struct.size) step *= 2;
+  const tick = (offset: number) => (ruler.appendChild(element("span", "", String(offset))).style.left = share(offset, struct));
+  // A tick close to the end would run into the last one.
+  for (let offset = 0; offset <= struct.size - step; offset += step) tick(offset);
+  tick(struct.size);
+  return ruler;
+}
+
+function drawTable(parts: Part[], editor: Editor): HTMLElement {
+  const row = (part: Part) =>
+    element(
+      "tr",
+      part.type ? "" : "aside",
+      element("td", "", element("i", `swatch ${part.look}`), part.type ? element("code", "", part.name) : part.name),
+      element("td", "", element("code", "", part.type)),
+      element("td", "", String(part.offset)),
+      element("td", "", String(part.size)),
+      element("td", "", String(part.align ?? ""), element("span", "aside", ...reason(part.alignedBy, editor))),
+    );
+  const head = element("tr", "", ...["member", "type", "offset", "size", "alignment"].map((name) => element("th", "", name)));
+  return element("table", "", element("thead", "", head), element("tbody", "", ...parts.map(row)));
+}
+
+function reason(access: Access | undefined, editor: Editor): Child[] {
+  return access ? [` for the ${access.type} at `, placeButton(access, editor)] : [];
+}

@@ -1,0 +1,167 @@
+/** Text, or the bytes of a file. */
+export type Contents = string | ArrayBufferView;
+
+export interface Options {
+  /** The name in diagnostics, by default `kernel.cl`. Its folder is searched for headers. */
+  name?: string;
+  /** Headers and `@FILE` arguments, by path. Nothing else can be read. */
+  files?: Readonly<Record<string, Contents>> | ReadonlyMap<string, Contents>;
+  /** By default `CL1.2`. */
+  std?: "CL1.1" | "CL1.2" | "CL2.0" | "CL3.0";
+  /** By default `opencl`. */
+  profile?: "opencl" | "webcl";
+  /** `NAME`, `NAME=VALUE` or `F(x)=VALUE`, as after `-D`. */
+  defines?: readonly string[];
+  /** Macros to remove, after `defines`. */
+  undefines?: readonly string[];
+  /** Folders of `files` to search for headers. */
+  includeDirs?: readonly string[];
+  /** Headers to read before the program, as with `--include`. */
+  includes?: readonly string[];
+  /** Extensions to treat as absent. */
+  disable?: readonly string[];
+  /** The string that a host would give `clBuildProgram`. */
+  buildOptions?: string;
+  warningsAsErrors?: boolean;
+  noWarnings?: boolean;
+  /** Severities by rule. They have no effect on errors of the language. */
+  severities?: Readonly<Record<string, "error" | "warning" | "off">>;
+  /** The bytes of local memory that a kernel may declare, by default 32 KiB. */
+  localMemory?: number;
+  /** Cancels the call, which then rejects with the signal's reason. */
+  signal?: AbortSignal;
+}
+
+export interface RewriteOptions extends Options {
+  /** Asks for the sanitized form in place of the hardened one. */
+  sanitize?: boolean;
+  /** Says that the host uses `cl_khr_initialize_memory`, so that local memory need not be zeroed. */
+  initializedMemory?: boolean;
+}
+
+export interface RunOptions extends Options {
+  /** Options of `clvalidate run`, such as `--global 64 --arg out=64`. By default, the source's `// launch:` comments. */
+  launch?: string;
+  dataRaces?: boolean;
+  haltOnError?: boolean;
+  /** The budget of each batch of work-items, past which a `step-limit` finding ends the run. */
+  maxSteps?: number;
+  /** The bytes that the arguments may take: by default 256 MiB, and at most 1 GiB. */
+  maxMemory?: number;
+}
+
+/** Lines and columns count from 1. Columns count bytes of the line as UTF-8. */
+export interface Location {
+  file: string;
+  line: number;
+  column: number;
+}
+
+export interface Diagnostic extends Location {
+  severity: "error" | "warning" | "note";
+  /** Notes have none. */
+  rule?: string;
+  message: string;
+  /** The source line. */
+  excerpt?: string;
+  /** The bytes to underline from `column` on. */
+  length?: number;
+  detail?: string[];
+  notes?: Diagnostic[];
+  /** An edit that resolves it: `text` replaces the source from `start` up to, but not including, `end`. */
+  fix?: { title: string; start: Location; end: Location; text: string };
+}
+
+/** A use of a type through a pointer. */
+export interface Access extends Location {
+  type: string;
+}
+
+/** The variables of one address space that pointers can reach. Sizes are in bytes. */
+export interface Struct {
+  space: "private" | "local" | "constant" | "global";
+  /** The kernels that have a private or local struct. */
+  kernels?: string[];
+  size: number;
+  align: number;
+  /** The access that set `align`, unless a member's own alignment did. */
+  alignedBy?: Access;
+  members: Member[];
+  tailPadding: number;
+}
+
+export interface Member {
+  name: string;
+  type: string;
+  /** The function that declares it, if any. */
+  function?: string;
+  location: Location;
+  offset: number;
+  size: number;
+  align: number;
+  /** The bytes between the previous member and this one. */
+  padding: number;
+  /** The cast that raised `align` above the variable's own. */
+  alignedBy?: Access;
+}
+
+export interface Rewritten {
+  /** Self-contained OpenCL C. */
+  source: string;
+  /** The original signatures. In the hardened form, each pointer `p` is followed by `ulong _wcl_p_size`. */
+  kernels: {
+    name: string;
+    params: { name: string; type: string; addressSpace?: string; access?: string; size: number }[];
+    requiredGroupSize?: number[];
+  }[];
+  /** The hardened form's accesses: needing no check, checked against their object, and checked against every region. */
+  stats?: { proved: number; guarded: number; untraced: Location[] };
+}
+
+/** A fault at run time, as the lowest work-item affected met it. */
+export interface Finding extends Diagnostic {
+  function: string;
+  globalId: [number, number, number];
+  localId: [number, number, number];
+  /** How many work-items met it. */
+  workItems: number;
+  /** The variable or parameter of a bad access. */
+  object?: string;
+  /** The access in bytes. Either is left out if it is 0. */
+  offset?: number;
+  size?: number;
+}
+
+/** A buffer or an image. Each array has an `ArrayBuffer` to itself. */
+export interface Memory {
+  name: string;
+  /** A buffer's element type, such as `float4`, or an image's format, such as `rgba unorm_int8`. */
+  type: string;
+  /** The type of an element's numbers, such as `float`, unless they differ. */
+  scalar?: string;
+  /** In bytes. */
+  elementSize: number;
+  /** In elements, fastest axis first. */
+  extents: number[];
+  /** The contents before the first launch. */
+  initial: Uint8Array;
+  /** The contents after the last launch. */
+  data: Uint8Array;
+  /** For each byte of `data`, the bits that are still uninitialized. Memory that started initialized has none. */
+  unset?: Uint8Array;
+}
+
+export interface Outcome {
+  /** One for each faulty source location. */
+  findings: Finding[];
+  /** An error for each `--expect` that was not met. */
+  mismatches: Diagnostic[];
+  /** What the kernel printed, and what `--print` asks for. */
+  output: string;
+  /** The rules that were on. */
+  checked: string[];
+  /** The latest buffer or image of each parameter name. */
+  memory: Memory[];
+  /** The files that `--save` names. Nothing is written. */
+  saved: Map<string, Uint8Array>;
+}
