@@ -28,6 +28,9 @@ func Run(ctx context.Context, program *rewriter.Sanitized, launch Launch, option
 	if err := bind(j, sanitized.Program, launch); err != nil {
 		return nil, err
 	}
+	if options.Device != "" {
+		return runOnDevice(ctx, j, sanitized, options)
+	}
 	unset := map[*ir.Object]bool{}
 	for i, param := range j.Kernel.Params {
 		unset[param.Object] = j.Args[i].Shadow != nil
@@ -38,9 +41,13 @@ func Run(ctx context.Context, program *rewriter.Sanitized, launch Launch, option
 	if err != nil {
 		return nil, err
 	}
+	return resultOf(j, outcome, options), nil
+}
+
+func resultOf(j *job.Job, outcome *job.Outcome, options Options) *Result {
 	result := &Result{Findings: findingsOf(j, outcome.Faults), Output: outcome.Output, KernelTime: outcome.KernelTime}
 	result.Checked, result.Unchecked = checksOf(options)
-	return result, nil
+	return result
 }
 
 func checksOf(options Options) (checked, unchecked []string) {

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/clvalidate/clvalidate/diag"
+	"github.com/clvalidate/clvalidate/internal/abi"
 	"github.com/clvalidate/clvalidate/internal/ir"
 	"github.com/clvalidate/clvalidate/internal/source"
 	"github.com/clvalidate/clvalidate/internal/unit"
@@ -18,6 +19,7 @@ import (
 	"github.com/clvalidate/clvalidate/rewriter/internal/harden"
 	"github.com/clvalidate/clvalidate/rewriter/internal/lower"
 	"github.com/clvalidate/clvalidate/rewriter/internal/msan"
+	"github.com/clvalidate/clvalidate/rewriter/internal/sanitized"
 	"github.com/clvalidate/clvalidate/validator"
 )
 
@@ -69,7 +71,7 @@ func Harden(program *validator.Program, options HardenOptions) (*Hardened, []dia
 // and the diagnostics say why, if it cannot be run.
 func Sanitize(program *validator.Program) (*Sanitized, []diag.Diagnostic) {
 	checked := unit.Open(program)
-	lowered, refusals := lowerChecked(checked, "__msan", 1<<ir.ObjectBits)
+	lowered, refusals := lowerChecked(checked, abi.Prefix, 1<<ir.ObjectBits)
 	if lowered == nil {
 		return nil, refusals
 	}
@@ -79,7 +81,7 @@ func Sanitize(program *validator.Program) (*Sanitized, []diag.Diagnostic) {
 	})
 	return unit.Seal(&unit.Sanitized{
 		Checked: checked, Program: lowered, Whole: whole,
-		Source: sync.OnceValue(func() string { return "" }),
+		Source: sync.OnceValue(func() string { return sanitized.Source(whole(), checked.Files) }),
 		ForLaunch: func(kernel *ir.Kernel, isUnset func(*ir.Object) bool) *ir.Sanitized {
 			return msan.Instrument(lowered, []*ir.Kernel{kernel}, isUnset)
 		},

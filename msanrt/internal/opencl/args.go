@@ -2,6 +2,7 @@ package opencl
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"structs"
@@ -137,6 +138,12 @@ func (l *launcher) download() error {
 			return nil
 		case arg.Kind == ImageArg:
 			return l.transferImage("clEnqueueReadImage", l.objects[i], arg.Image)
+		case arg.Data == nil && arg.Counted:
+			count := make([]byte, 8)
+			if err := l.transferBuffer("clEnqueueReadBuffer", l.objects[i], count); err != nil {
+				return err
+			}
+			arg.Data = make([]byte, min(arg.Size, 16+8*int64(binary.LittleEndian.Uint32(count))))
 		case arg.Data == nil:
 			arg.Data = make([]byte, arg.Size)
 		}

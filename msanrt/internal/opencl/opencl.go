@@ -76,8 +76,11 @@ type Arg struct {
 	Fill byte
 	// ReadBack has Data or Image.Data overwritten in place after the run. Nil Data is allocated then.
 	ReadBack bool
-	Image    *picture.Image
-	Sampler  picture.Sampler
+	// Counted has a buffer with nil Data read back only as far as it is in use:
+	// two 8-byte words, and as many more as the first says.
+	Counted bool
+	Image   *picture.Image
+	Sampler picture.Sampler
 }
 
 // Job is one launch of one kernel.
