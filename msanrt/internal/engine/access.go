@@ -13,28 +13,68 @@ import (
 // for all active lanes at once when each is certain to pass every check, and lane by lane.
 type access struct {
 	*ir.Access
-	w      *worker
-	s      *ir.Stmt
-	memory *memory // nil if the handle says which
+	w *worker
+	s *ir.Stmt
+	// memory is nil if the handle says which. Passable is the same, if lanes can pass there together.
+	memory, passable *memory
 
-	handle, offset *register
-	indices, args  []*register
-	dst            []target
-	// The value has so many lanes of this kind, and its shadow and origin follow it in args or dst.
-	kind  types.Kind
-	lanes int
+	handle         *register
+	constant       uint64
+	terms          []scaled
+	bounds         []bound
+	hasOtherBounds bool
+	sum            lanes.Sum
+	// An offset less skew has no bit of misalignment. One with a bit of straddles has an element across two words.
+	extent, skew, misalignment, straddles uint64
+	// fitsWords says that elements lie in words alike, whatever the offset.
+	fitsWords bool
+
+	args []*register
+	dst  []target
+	// The value has so many lanes of this kind and size, and its shadow and origin follow it in args or dst.
+	kind        types.Kind
+	lanes, size int
 }
 
-func (w *worker) newAccess(s *ir.Stmt, dst []target, src []*register) *access {
-	bounds := len(s.Access.Bounds)
-	a := &access{Access: s.Access, w: w, s: s, handle: src[0], offset: src[1], indices: src[2 : 2+bounds], args: src[2+bounds:], dst: dst}
-	if a.Object != nil {
-		a.memory = w.memories[a.Object.ID]
+// bound is a subscript on a worker's registers.
+type bound struct {
+	operand
+	length uint64
+	isTerm bool
+}
+
+// newAccess takes the registers of the handle, the address and then the arguments.
+func (w *worker) newAccess(s *ir.Stmt, at *address, dst []target, src []*register) *access {
+	a := &access{Access: s.Access, w: w, s: s, handle: src[0], constant: at.constant, dst: dst, args: src[1+len(at.terms)+len(at.bounds):]}
+	for i, t := range at.terms {
+		a.terms = append(a.terms, newScaled(t, src[1+i], at.bounds))
 	}
-	if s.Kind == ir.Store || len(s.Dst) > 0 {
+	for i, b := range at.bounds {
+		a.bounds = append(a.bounds, bound{operand{src[1+len(at.terms)+i], b.extension, b.bias}, b.length, b.isTerm})
+		a.hasOtherBounds = a.hasOtherBounds || !b.isTerm
+	}
+	if a.Object != nil {
+		if a.memory = w.memories[a.Object.ID]; a.canPass(a.memory) {
+			a.passable = a.memory
+		}
+	}
+	a.extent, a.misalignment, a.fitsWords = uint64(a.Size), uint64(max(a.Align, 1)-1), true
+	a.skew, a.sum.Forbidden = uint64(a.Skew)&a.misalignment, uint32(a.misalignment)
+	if s.Kind == ir.Load || s.Kind == ir.Store || s.Kind == ir.Atomic {
 		a.kind, a.lanes = accessedType(s).Scalar(), accessedType(s).Lanes()
+		a.size = a.kind.Size()
+		a.straddles = uint64(min(a.size, 4) - 1)
+		a.fitsWords = a.skew&a.straddles == 0 && (a.Align >= 4 || a.lanes == 1 && a.skew == 0 && a.Align >= int64(a.size))
 	}
 	return a
+}
+
+func (a *access) offset(lane int) uint64 {
+	offset := a.constant
+	for i := range a.terms {
+		offset += a.terms[i].value(lane) * a.terms[i].scale
+	}
+	return offset
 }
 
 func accessedType(s *ir.Stmt) *types.Type {
@@ -70,68 +110,10 @@ func (a *access) forbids(m *memory) bool {
 	return m.readOnly && a.Write || m.writeOnly && reads
 }
 
-// allPass returns the one object that every active lane may access, or nil.
-func (a *access) allPass() *memory {
-	w, m := a.w, a.memory
-	if a.Object == nil {
-		var alive bool
-		if m, alive = a.memoryOf(w.active.first()); !alive || !w.isAlike(a.handle) || m.handle != nil && !w.isAlike(m.handle) {
-			return nil
-		}
-	}
-	if m == nil || m.poison != nil || m.size < uint64(a.Size) || a.forbids(m) || w.traced >= 0 {
-		return nil
-	}
-	for i, index := range a.indices {
-		if w.anyAtLeast(index, uint64(a.Bounds[i].Len)) {
-			return nil
-		}
-	}
-	if !a.Inside && w.anyAtLeast(a.offset, m.size-uint64(a.Size)+1) {
-		return nil
-	}
-	if !a.Aligned {
-		for lane := range w.active.all() {
-			if a.isMisaligned(a.offset.get(lane)) {
-				return nil
-			}
-			if a.offset.isUniform() {
-				break
-			}
-		}
-	}
-	return m
-}
-
-func (a *access) isMisaligned(offset uint64) bool {
-	return (offset-uint64(a.Skew))&uint64(a.Align-1) != 0
-}
-
-func (w *worker) anyAtLeast(r *register, limit uint64) bool {
-	if r.isUniform() {
-		return r.get(0) >= limit
-	}
-	return lanes.AnyAtLeast64(r.lanes, limit, w.active)
-}
-
-// isAlike reports whether the active lanes of r are equal.
-func (w *worker) isAlike(r *register) bool {
-	if r.isUniform() {
-		return true
-	}
-	first := r.get(w.active.first())
-	for lane := range w.active.all() {
-		if r.get(lane) != first {
-			return false
-		}
-	}
-	return true
-}
-
 // admit returns the memory in which a lane may access size bytes. Otherwise it reports why not, and returns nil.
 func (a *access) admit(lane int, size uint64) *memory {
 	m, alive := a.memoryOf(lane)
-	offset := a.offset.get(lane)
+	offset := a.offset(lane)
 	fault := job.Fault{Offset: int64(offset), Size: int64(min(size, math.MaxInt64)), Align: a.Align}
 	a.w.spent += 4
 	outside := a.outsideArray(lane)
@@ -144,10 +126,10 @@ func (a *access) admit(lane int, size uint64) *memory {
 	case !alive:
 		fault.Cause = job.Dangling
 	case outside >= 0:
-		fault.Cause, fault.Index, fault.Length = job.OutsideArray, int64(a.indices[outside].get(lane)), a.Bounds[outside].Len
+		fault.Cause, fault.Index, fault.Length = job.OutsideArray, int64(a.bounds[outside].value(lane)), int64(a.bounds[outside].length)
 	case size > m.size || offset > m.size-size:
 		fault.Cause = job.OutsideObject
-	case a.isMisaligned(offset):
+	case isMisaligned(a.Access, offset):
 		fault.Cause = job.Misaligned
 	case a.forbids(m):
 		fault.Cause = job.AccessMode
@@ -168,14 +150,14 @@ func (a *access) admit(lane int, size uint64) *memory {
 // touched leaves the fourth lane of a 3-vector out of an access's size.
 func (a *access) touched(size uint64) uint64 {
 	if a.lanes == 3 {
-		return uint64(3 * a.kind.Size())
+		return uint64(3 * a.size)
 	}
 	return size
 }
 
 func (a *access) outsideArray(lane int) int {
-	for i, index := range a.indices {
-		if index.get(lane) >= uint64(a.Bounds[i].Len) {
+	for i := range a.bounds {
+		if a.bounds[i].value(lane) >= a.bounds[i].length {
 			return i
 		}
 	}
@@ -184,74 +166,14 @@ func (a *access) outsideArray(lane int) int {
 
 func (a *access) probe() {
 	size, verdict := a.args[0], a.dst[0]
-	if size.isUniform() && size.get(0) <= maxObject {
-		whole := *a
-		sized := *a.Access
-		sized.Size, whole.Access = int64(size.get(0)), &sized
-		if whole.allPass() != nil {
-			verdict.setUniform(1)
-			return
-		}
+	if size.isUniform() && a.locate(size.get(0)) != nil {
+		verdict.setUniform(1)
+		return
 	}
 	verdict.vary()
 	for lane := range a.w.active.all() {
 		if verdict.put(lane, 1); size.get(lane) != 0 && a.admit(lane, size.get(lane)) == nil {
 			verdict.put(lane, 0)
-		}
-	}
-}
-
-const notPoisoned = math.MaxUint64
-
-// findPoison counts the bytes of a range before its first poisoned one. Bytes outside the object have no poison.
-func (w *worker) findPoison(m *memory, lane int, offset, size uint64) uint64 {
-	if m.poison != nil {
-		from, to := clip(offset, size, m.size)
-		w.spent += to - from
-		for at := from; at < to; at++ {
-			if m.poison[w.index(m, lane, at)] != 0 {
-				return at - offset
-			}
-		}
-	}
-	return notPoisoned
-}
-
-// clip returns the part of a range that lies inside an object.
-func clip(offset, size, objectSize uint64) (from, to uint64) {
-	if int64(offset) < 0 {
-		offset, size = 0, size-min(size, -offset)
-	}
-	from = min(offset, objectSize)
-	return from, from + min(size, objectSize-from)
-}
-
-// poison runs a hook of the address sanitizer, which is no access.
-func (a *access) poison() {
-	w := a.w
-	if a.s.Name == ir.FindPoison {
-		a.dst[0].vary()
-	}
-	for lane := range w.active.all() {
-		m, alive := a.memoryOf(lane)
-		offset, size := a.offset.get(lane), a.args[0].get(lane)
-		switch {
-		case a.s.Name == ir.FindPoison && alive:
-			a.dst[0].put(lane, w.findPoison(m, lane, offset, size))
-		case a.s.Name == ir.FindPoison:
-			a.dst[0].put(lane, notPoisoned)
-		case alive:
-			var mark byte
-			if a.s.Name == ir.PoisonRegion {
-				mark = 1
-			}
-			from, to := clip(offset, size, m.size)
-			for at := from; at < to; at++ {
-				m.poison[w.index(m, lane, at)] = mark
-			}
-			if w.spent += to - from; lane == w.traced {
-				w.trace(a.s.Site, "%s %d bytes at offset %d of '%s' for the address sanitizer", a.s.Name, to-from, from, m.object.Name)
-			}
 		}
 	}
 }

@@ -1,49 +1,99 @@
 package engine
 
 import (
+	"encoding/binary"
+	"math/bits"
+	"unsafe"
+
 	"github.com/clvalidate/clvalidate/internal/types"
+	"github.com/clvalidate/clvalidate/msanrt/internal/lanes"
 )
 
-// atomic applies the operation for one lane after another.
-func (a *access) atomic() {
-	w, size := a.w, a.kind.Size()
+// atomicAccess is an access that applies an operation for one lane after another.
+type atomicAccess struct {
+	*access
+	combine func(old, x, y uint64) uint64
+	// x and y are the first and the last operand.
+	x, y *register
+}
+
+func newAtomic(a *access) *atomicAccess {
+	t := &atomicAccess{a, atomicOperation(a.s.Name, a.kind), a.handle, a.handle}
+	if len(a.args) > 0 {
+		t.x, t.y = a.args[0], a.args[len(a.args)-1]
+	}
+	return t
+}
+
+func (a *atomicAccess) run() {
+	w := a.w
 	if a.Space != types.Local {
 		w.atomics.Lock()
 		defer w.atomics.Unlock()
 	}
+	w.spent += uint64(2 * w.count)
+	m := a.locate(a.extent)
+	if m == nil || m.sharing == perWorkItem || !m.isClean() && a.readsUnset(m) || m.region != nil && !a.watchAlike(m) {
+		a.runEach()
+		return
+	}
+	for _, to := range a.dst[1:] {
+		to.setUniform(0)
+	}
+	a.dst[0].vary()
+	data, places := m.data[w.base:], unsafe.Slice((*uint32)(w.places), w.width)
+	if a.size == 4 && a.s.Name == "add" {
+		w.fill(a.x)
+		addWords(data, places, unsafe.Slice((*uint32)(a.x.lanes), w.width), unsafe.Slice((*uint32)(a.dst[0].lanes), w.width), w.active)
+		return
+	}
+	for lane := range w.active.all() {
+		old := lanes.Element(data[places[lane]:], a.size)
+		if a.dst[0].put(lane, old); a.Write {
+			lanes.SetElement(data[places[lane]:], a.size, a.combine(old, a.x.get(lane), a.y.get(lane)))
+		}
+	}
+}
+
+func (a *atomicAccess) readsUnset(m *memory) bool {
+	shadow := target{&a.w.spare[spareValue], a.size == 8}
+	a.w.gather(shadow, m, m.shadow, 0, a.size)
+	return a.w.anyNonZero(shadow.register)
+}
+
+// addWords is the commonest atomic: a counter.
+func addWords(data []byte, places, addends, olds []uint32, active mask) {
+	for i, word := range active {
+		places, addends, olds := (*[64]uint32)(places[64*i:]), (*[64]uint32)(addends[64*i:]), (*[64]uint32)(olds[64*i:])
+		for ; word != 0; word &= word - 1 {
+			lane := bits.TrailingZeros64(word) & 63
+			counter := data[places[lane]:][:4]
+			old := binary.LittleEndian.Uint32(counter)
+			binary.LittleEndian.PutUint32(counter, old+addends[lane])
+			olds[lane] = old
+		}
+	}
+}
+
+func (a *atomicAccess) runEach() {
+	w := a.w
 	for _, to := range a.dst {
 		to.vary()
 	}
-	passed := a.allPass()
-	isPlain := passed != nil && passed.isClean()
-	if isPlain {
-		for _, to := range a.dst[1:] {
-			to.setUniform(0)
-		}
-	}
-	combine, x, y := atomicOperation(a.s.Name, a.kind), a.offset, a.offset
-	if len(a.args) > 0 {
-		x, y = a.args[0], a.args[len(a.args)-1]
-	}
-	w.spent += uint64(2 * w.count)
 	for lane := range w.active.all() {
-		m, offset := passed, a.offset.get(lane)
-		if isPlain {
-			a.dst[0].put(lane, w.read(m, m.data, lane, offset, size))
-		} else {
-			m = a.admit(lane, uint64(size))
-			a.loadLane(m, lane)
-		}
-		updated := combine(a.dst[0].get(lane), x.get(lane), y.get(lane))
-		if m != nil && m.region != nil {
-			a.watchAtomic(m, lane, a.dst[0].get(lane), updated)
-		}
-		if m == nil || !a.Write || w.halted {
+		m := a.admit(lane, a.extent)
+		if a.loadLane(m, lane); m == nil {
 			continue
 		}
-		w.write(m, m.data, lane, offset, size, updated)
-		if !isPlain && m.shadow != nil {
-			w.write(m, m.shadow, lane, offset, size, 0)
+		old := a.dst[0].get(lane)
+		updated := a.combine(old, a.x.get(lane), a.y.get(lane))
+		if m.region != nil {
+			a.watchAtomic(m, lane, old, updated)
+		}
+		if a.Write && !w.halted {
+			if w.write(m, m.data, lane, a.offset(lane), a.size, updated); m.shadow != nil {
+				w.write(m, m.shadow, lane, a.offset(lane), a.size, 0)
+			}
 		}
 	}
 }

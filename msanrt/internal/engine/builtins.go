@@ -9,6 +9,7 @@ import (
 	"github.com/clvalidate/clvalidate/internal/numeric"
 	"github.com/clvalidate/clvalidate/internal/picture"
 	"github.com/clvalidate/clvalidate/internal/types"
+	"github.com/clvalidate/clvalidate/msanrt/internal/job"
 )
 
 func (c *compiler) builtin(e *ir.Expr) []*slot {
@@ -18,7 +19,7 @@ func (c *compiler) builtin(e *ir.Expr) []*slot {
 		if len(e.Args) > 0 {
 			dimension = int(e.Args[0].Bits)
 		}
-		return []*slot{c.cast(c.workItem(f.Op, dimension), types.ULong, result)}
+		return []*slot{c.cast(c.workItem(f.Op, dimension), c.idKind, result)}
 	}
 	args, kind := c.expressions(e.Args), e.Args[0].Type.Scalar()
 	switch f.Class {
@@ -41,10 +42,19 @@ func (c *compiler) builtin(e *ir.Expr) []*slot {
 	return c.laneWise(f.Op, kind, result, args...)
 }
 
-// workItem answers a work-item function as a ulong. A work-group is one sub-group.
+// idKindFor returns uint if that holds every id and size of a launch, since 32-bit lanes are the quicker.
+func idKindFor(grid job.Grid) types.Kind {
+	for d, size := range grid.Global {
+		if max(size, grid.Offset[d], grid.Local[d], job.Volume(grid.Global)) >= 1<<30 {
+			return types.ULong
+		}
+	}
+	return types.UInt
+}
+
+// workItem answers a work-item function in the kind of ids. A work-group is one sub-group.
 func (c *compiler) workItem(name string, d int) *slot {
-	const size = types.ULong
-	grid := c.job.Grid
+	size, grid := c.idKind, c.job.Grid
 	known := func(n uint64) *slot { return c.constant(size, n) }
 	start := func(d int) *slot { return c.op("mul", size, c.workItem("group_id", d), known(grid.Local[d])) }
 	linear := func(id func(d int) *slot, extent string) *slot {

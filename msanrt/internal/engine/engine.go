@@ -51,6 +51,7 @@ type run struct {
 
 	groupSize, groupsPerBatch int
 	groups, batches           uint64
+	extents                   [3]uint64
 	workerBytes               int64
 	nextBatch                 atomic.Uint64
 	// lastBatch falls when a batch ends the run. Earlier ones still finish, so the outcome is the same each time.
@@ -68,7 +69,7 @@ type run struct {
 // Run launches a job, and changes its buffers in place.
 func Run(ctx context.Context, j *job.Job) (*job.Outcome, error) {
 	r := &run{
-		Job: j, ctx: ctx, groupSize: int(job.Volume(j.Local)), groups: job.Volume(j.Groups()),
+		Job: j, ctx: ctx, groupSize: int(job.Volume(j.Local)), groups: job.Volume(j.Groups()), extents: j.Groups(),
 		faults: map[faultKey]*job.Fault{}, outputs: map[uint64][]byte{}, endings: map[uint64]map[faultKey]*job.Fault{},
 	}
 	switch items := job.Volume(j.Global); {

@@ -36,7 +36,9 @@ type block struct {
 	enters    *loop
 	jumpsBack *ir.Site
 
-	instructions []instruction
+	// clean is nil unless it is shorter than general. Either costs the same steps.
+	general, clean *version
+	cost           uint64
 	// operands holds the test of a dispatch, or the arguments and then the result of a meeting.
 	operands []*slot
 }

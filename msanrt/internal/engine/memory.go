@@ -32,6 +32,9 @@ func sharingOf(o *ir.Object) sharing {
 	return perLaunch
 }
 
+// rowSlack lets a row be read from within its first word.
+const rowSlack = 4
+
 // memory is the bytes of one object. Its other slices have the layout of data, or are nil.
 type memory struct {
 	object  *ir.Object
@@ -40,7 +43,12 @@ type memory struct {
 	stride  int
 
 	data, shadow, poison []byte
-	origins              []uint16
+	// origins are kept xor the object's own, and are all 0 unless it hasOtherOrigins.
+	origins         []uint16
+	hasOtherOrigins bool
+	// starts has the place of each lane's first byte. They have uniformShape.
+	starts       unsafe.Pointer
+	uniformShape shape
 	// fresh is the shadow of one copy as it starts, and cleanUpTo is where the shadow may first be set.
 	fresh     []byte
 	cleanUpTo int
@@ -87,20 +95,24 @@ func sharedMemory(j *job.Job, objects []*ir.Object) []*memory {
 }
 
 func (w *worker) initMemory() {
-	w.memories = slices.Clone(w.shared)
+	w.memories = make([]*memory, len(w.shared))
 	for _, o := range w.code.objects {
 		m := &memory{object: o, sharing: sharingOf(o), size: uint64(sizeOf(w.Job, o))}
 		if m.sharing == perLaunch {
+			*m = *w.shared[o.ID]
+			m.starts, w.memories[o.ID] = w.spare[spareZero].lanes, m
 			continue
 		}
 		m.stride = int(types.AlignUp(int64(m.size), 4))
 		total := m.stride * w.groupsPerBatch
 		if m.sharing == perWorkItem {
-			total = m.stride * w.width
+			total, m.starts, m.uniformShape = m.stride*w.width, w.spare[spareColumn].lanes, oneRow
+		} else {
+			w.placeGroups(m)
 		}
-		m.data = make([]byte, total)
+		m.data = make([]byte, total, total+rowSlack)
 		if shadowing := w.Program.Shadow[o.ID]; shadowing != ir.AlwaysClean {
-			m.shadow, m.fresh = make([]byte, total), make([]byte, m.stride)
+			m.shadow, m.fresh = make([]byte, total, total+rowSlack), make([]byte, m.stride)
 			job.FillUnset(m.fresh[:m.size], o.Type)
 			if shadowing == ir.MixedOrigins {
 				m.origins = make([]uint16, total)
@@ -116,56 +128,76 @@ func (w *worker) initMemory() {
 	}
 }
 
+func (w *worker) placeGroups(m *memory) {
+	starts := make([]uint32, w.width)
+	for lane, g := range w.groupOf {
+		starts[lane] = uint32(g * m.stride)
+	}
+	if m.starts, w.local = unsafe.Pointer(&starts[0]), append(w.local, m); w.groupsPerBatch > 1 {
+		m.uniformShape = scattered
+	}
+}
+
 // index returns where a lane's byte at an offset is.
 func (w *worker) index(m *memory, lane int, offset uint64) int {
 	switch m.sharing {
 	case perWorkGroup:
-		return int(w.groupOf[lane])*m.stride + int(offset)
+		return w.groupOf[lane]*m.stride + int(offset)
 	case perWorkItem:
-		return int(offset&^3)*w.width + 4*lane + int(offset&3)
+		return w.rowAt(offset) + 4*lane
 	}
 	return int(offset)
 }
 
-// isClean reports whether no bit is uninitialized. Its search resumes where the last one stopped.
+// isClean reports whether no bit is uninitialized. A buffer's shadow is not searched, since other workers may be changing it.
 func (m *memory) isClean() bool {
-	if m.sharing == perLaunch { // other workers may be changing it
-		return m.shadow == nil
+	return m.cleanUpTo == len(m.shadow) || m.sharing != perLaunch && m.searchShadow()
+}
+
+// searchShadow resumes where the last search stopped. The shadow has whole words.
+func (m *memory) searchShadow() bool {
+	const long = 256
+	at := m.cleanUpTo &^ 3
+	for at+long <= len(m.shadow) && [long]byte(m.shadow[at:]) == [long]byte{} {
+		at += long
 	}
-	for m.cleanUpTo+8 <= len(m.shadow) && binary.LittleEndian.Uint64(m.shadow[m.cleanUpTo:]) == 0 {
-		m.cleanUpTo += 8
+	for at < len(m.shadow) && binary.LittleEndian.Uint32(m.shadow[at:]) == 0 {
+		at += 4
 	}
-	for m.cleanUpTo < len(m.shadow) && m.shadow[m.cleanUpTo] == 0 {
-		m.cleanUpTo++
-	}
-	return m.cleanUpTo == len(m.shadow)
+	m.cleanUpTo = at
+	return at == len(m.shadow)
 }
 
 func (w *worker) resetLocalMemory() {
-	for _, o := range w.code.objects {
-		if m := w.memories[o.ID]; m.sharing == perWorkGroup {
-			clear(m.data)
-			clear(m.poison)
-			clear(m.shadow)
-			for g := range w.groups {
-				copy(m.shadow[g*m.stride:], m.fresh)
-			}
-			for i := range m.origins {
-				m.origins[i] = uint16(o.Origin)
-			}
-			m.cleanUpTo = 0
-			w.spent += uint64(len(m.data) / 64)
-			if w.traced >= 0 {
-				w.trace(&ir.Site{Pos: o.Pos}, "poison %d bytes of '%s' for the work-group", m.size, o.Name)
-			}
+	for _, m := range w.local {
+		clear(m.data)
+		clear(m.poison)
+		for g := 0; g < w.groups && m.shadow != nil; g++ {
+			copy(m.shadow[g*m.stride:], m.fresh)
 		}
+		if m.shadow != nil {
+			clear(m.shadow[w.groups*m.stride:])
+		}
+		m.resetOrigins()
+		m.cleanUpTo = 0
+		w.spent += uint64(len(m.data) / 64)
+		if w.traced >= 0 {
+			w.trace(&ir.Site{Pos: m.object.Pos}, "poison %d bytes of '%s' for the work-group", m.size, m.object.Name)
+		}
+	}
+}
+
+func (m *memory) resetOrigins() {
+	if m.hasOtherOrigins {
+		clear(m.origins)
+		m.hasOtherOrigins = false
 	}
 }
 
 // setRows gives the active lanes' copies of a private object the bytes of pattern, or zeros.
 func (w *worker) setRows(bytes, pattern []byte) {
-	row := &w.spare[spareTemporary]
-	if w.spent += uint64(len(bytes) / 32); pattern == nil && w.horizon == nowhere {
+	row := &w.spare[spareValue]
+	if pattern == nil && w.horizon == nowhere {
 		clear(bytes)
 		return
 	}
@@ -183,6 +215,7 @@ func (w *worker) setRows(bytes, pattern []byte) {
 }
 
 func (w *worker) declare(m *memory, isUnset bool) {
+	w.spent += uint64(len(m.data) / 16)
 	w.setRows(m.data, nil)
 	if !isUnset {
 		if !m.isClean() {
@@ -193,16 +226,21 @@ func (w *worker) declare(m *memory, isUnset bool) {
 	}
 	w.setRows(m.shadow, m.fresh)
 	m.cleanUpTo = 0
-	for at := 0; at < len(m.origins); at += 4 * w.width {
+	if w.horizon == nowhere {
+		m.resetOrigins()
+	}
+	for at := 0; m.hasOtherOrigins && at < len(m.origins); at += 4 * w.width {
 		for lane := range w.active.all() {
-			origin := uint16(m.object.Origin)
-			*(*[4]uint16)(m.origins[at+4*lane:]) = [4]uint16{origin, origin, origin, origin}
+			clear(m.origins[at+4*lane:][:4])
 		}
 	}
 	w.traceObject(m, "poison")
 }
 
-func (w *worker) retire(m *memory) { w.setRows(m.poison, nil) }
+func (w *worker) retire(m *memory) {
+	w.spent += uint64(len(m.poison) / 32)
+	w.setRows(m.poison, nil)
+}
 
 func (w *worker) isTracing() bool { return w.traced >= 0 && w.active.has(w.traced) }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/clvalidate/clvalidate/internal/ir"
 	"github.com/clvalidate/clvalidate/internal/types"
 	"github.com/clvalidate/clvalidate/msanrt/internal/job"
+	"github.com/clvalidate/clvalidate/msanrt/internal/lanes"
 	"github.com/clvalidate/clvalidate/msanrt/internal/race"
 )
 
@@ -49,6 +50,7 @@ func surveyAccesses(program *ir.Sanitized) (usages map[*ir.Object]usage, readsAt
 func (w *worker) watchMemory() {
 	usages, readsAtomics := surveyAccesses(w.Program)
 	w.detector = race.New(w.groupSize, w.groupsPerBatch, readsAtomics, w.MaxMemory-w.workerBytes)
+	w.unwatched, w.changing = w.newMask(), w.newMask()
 	// A buffer that is given for several parameters has one region.
 	aliases := map[*byte][]*memory{}
 	for _, o := range w.code.objects {
@@ -81,7 +83,7 @@ func (w *worker) raceBudgetError() error {
 
 // watch records a lane's access. For a write, it must come before memory changes, and value gives each element.
 func (a *access) watch(m *memory, lane int, what race.Access, value func(element int) uint64) {
-	w, offset, size := a.w, a.offset.get(lane), a.kind.Size()
+	w, offset, size := a.w, a.offset(lane), a.size
 	start, cell := w.index(m, lane, offset), m.region.CellSize()
 	for at := 0; at < a.lanes*size; at += cell {
 		keepsValue := value != nil
@@ -93,6 +95,84 @@ func (a *access) watch(m *memory, lane int, what race.Access, value func(element
 		}
 	}
 	w.spent += 4
+}
+
+// located describes the places that locate has found.
+func (a *access) located(m *memory) race.Places {
+	w := a.w
+	return race.Places{Base: w.base, Lanes: unsafe.Slice((*uint32)(w.places), w.width), Cells: a.lanes * a.size / m.region.CellSize()}
+}
+
+func (a *access) watchReads(m *memory) { a.watchAll(m, a.asRace(race.Read)) }
+
+// watchAll records an access in which the values do not matter.
+func (a *access) watchAll(m *memory, what race.Access) {
+	w := a.w
+	copy(w.unwatched, w.active)
+	w.detector.TouchOrdered(m.region, what, a.located(m), w.unwatched, nil)
+	for lane := range w.unwatched.all() {
+		a.watch(m, lane, what, nil)
+	}
+	w.spent += uint64(w.count)
+}
+
+// watchAlike records an atomic, unless its lanes have to be taken one by one.
+func (a *access) watchAlike(m *memory) bool {
+	what := a.asRace(race.AtomicWrite)
+	if a.w.detector.FollowsAtomics() || a.s.Name == "cmpxchg" || a.s.Name == "store" || a.s.Name == "load" {
+		return false
+	}
+	what.Modifies = true
+	a.watchAll(m, what)
+	return true
+}
+
+// storeWatched stores the lanes that plainly cannot race together, and then each of the others, whose values matter.
+func (a *access) storeWatched(m *memory) {
+	w, places := a.w, a.located(m)
+	var changing mask
+	if places.Cells == 1 {
+		changing = a.changing(m)
+	}
+	copy(w.unwatched, w.active)
+	w.detector.TouchOrdered(m.region, a.asRace(race.Write), places, w.unwatched, changing)
+	w.spent += uint64(w.count)
+	if w.unwatched.first() < 0 {
+		a.storeAll(m)
+		return
+	}
+	for lane := range w.active.all() {
+		if w.unwatched.has(lane) {
+			a.watchWrite(m, lane)
+		}
+		a.storeLane(m, lane)
+	}
+}
+
+func (a *access) watchWrite(m *memory, lane int) {
+	a.watch(m, lane, a.asRace(race.Write), func(i int) uint64 { return a.args[i].get(lane) })
+}
+
+// changing finds the lanes whose value may differ from that in memory.
+func (a *access) changing(m *memory) mask {
+	w := a.w
+	old, differs := target{&w.spare[spareValue], a.size == 8}, w.spare[spareHigh].at(w.first)
+	clear(w.changing)
+	clear(w.unwatched)
+	for i, value := range a.args[:a.lanes] {
+		w.gather(old, m, m.data, i*a.size, a.size)
+		w.fill(old.register)
+		w.fill(value)
+		lanesOfValue := value.at(w.first)
+		if a.size < 4 {
+			w.loops.extract[a.size](differs, lanesOfValue, nil, nil, w.span)
+			lanesOfValue = differs
+		}
+		w.loops.differ[max(a.size, 4)](differs, old.at(w.first), lanesOfValue, nil, w.span)
+		lanes.NonZero(w.unwatched[w.first/64:], differs, w.span)
+		w.changing.addAll(w.unwatched)
+	}
+	return w.changing
 }
 
 func (a *access) asRace(kind race.Kind) race.Access {
@@ -121,7 +201,7 @@ func (a *access) watchAtomic(m *memory, lane int, old, updated uint64) {
 	} else if ordering != nil {
 		order = orderOf(builtin.OrderSeqCst)
 	}
-	a.w.detector.Synchronize(m.region, what, lane, uint64(a.w.index(m, lane, a.offset.get(lane))), order)
+	a.w.detector.Synchronize(m.region, what, lane, uint64(a.w.index(m, lane, a.offset(lane))), order)
 }
 
 func orderOf(order uint64) race.Order {
@@ -149,7 +229,7 @@ func (a *access) reportRace(m *memory, lane int, what race.Access, earlier *race
 	}
 	size := uint64(w.groupSize)
 	item := w.Item(w.groupID(uint64(earlier.Item)/size), job.Coordinates(uint64(earlier.Item)%size, w.Local))
-	f.Object, f.ObjectSize, f.Offset, f.Size = m.object, int64(m.size), int64(a.offset.get(lane)), int64(a.touched(uint64(a.Size)))
+	f.Object, f.ObjectSize, f.Offset, f.Size = m.object, int64(m.size), int64(a.offset(lane)), int64(a.touched(uint64(a.Size)))
 	f.Manner, f.Other = mannerOf(what), &job.Fault{Site: w.Program.Sites[earlier.Site], Item: item, Manner: mannerOf(earlier.Access)}
 }
 

@@ -18,12 +18,14 @@ type register struct {
 type state uint8
 
 const (
-	varying state = 0
-	uniform state = 1           // lane 0 has the value of all
-	filled  state = uniform | 2 // every lane has it
+	varying  state = 0
+	uniform  state = 1 // every lane has the same value
+	unfilled state = 2 // but only lane 0 holds it yet
 )
 
 func (r *register) isUniform() bool { return r.state&uniform != 0 }
+
+func (r *register) isZero() bool { return r.isUniform() && r.get(0) == 0 }
 
 func (r *register) at(lane int) unsafe.Pointer {
 	if r.wide {
@@ -52,6 +54,20 @@ func (r *register) put(lane int, value uint64) {
 	}
 }
 
+func (r *register) putRange(first, count int, value uint64) {
+	if r.wide {
+		setAll(unsafe.Slice((*uint64)(r.at(first)), count), value)
+	} else {
+		setAll(unsafe.Slice((*uint32)(r.at(first)), count), uint32(value))
+	}
+}
+
+func setAll[T uint32 | uint64](values []T, value T) {
+	for i := range values {
+		values[i] = value
+	}
+}
+
 // target is a register with the width of what an instruction writes to it.
 type target struct {
 	*register
@@ -59,7 +75,7 @@ type target struct {
 }
 
 func (t target) setUniform(value uint64) {
-	t.wide, t.state = t.isWide, uniform
+	t.wide, t.state = t.isWide, uniform|unfilled
 	t.put(0, value)
 }
 
@@ -68,10 +84,13 @@ func (t target) vary() { t.wide, t.state = t.isWide, varying }
 
 // fill makes each lane of r hold its value.
 func (w *worker) fill(r *register) {
-	if r.state != uniform {
-		return
+	if r.state&unfilled != 0 {
+		w.broadcast(r)
 	}
-	if r.state = filled; r.wide {
+}
+
+func (w *worker) broadcast(r *register) {
+	if r.state = uniform; r.wide {
 		lanes.Fill64(r.lanes, r.get(0), w.lanes)
 	} else {
 		lanes.Fill32(r.lanes, uint32(r.get(0)), w.lanes)
@@ -84,7 +103,7 @@ func (w *worker) anyNonZero(r *register) bool {
 	case r.isUniform():
 		return r.get(0) != 0
 	case r.wide:
-		return lanes.AnyNonZero64(r.lanes, w.active)
+		return lanes.AnyAtLeast64(r.lanes, 1, w.active)
 	}
 	return lanes.AnyNonZero32(r.lanes, w.active)
 }

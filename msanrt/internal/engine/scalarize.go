@@ -2,7 +2,6 @@ package engine
 
 import (
 	"fmt"
-	"math/bits"
 	"slices"
 	"unsafe"
 
@@ -17,6 +16,8 @@ type computation struct {
 	name         string
 	kind, result types.Kind
 	operands     [3]*slot
+	rounding     numeric.Rounding
+	saturate     bool
 }
 
 // compute emits an operation, or gives its result at once if its operands are constants.
@@ -36,31 +37,35 @@ func (c *compiler) compute(key computation, op lanes.Op) *slot {
 		op.One(unsafe.Pointer(&values[0]), unsafe.Pointer(&values[1]), unsafe.Pointer(&values[2]), unsafe.Pointer(&values[3]), 1)
 		return c.constant(key.result, values[0][0])
 	}
-	result := &slot{wide: isWide(key.result)}
-	c.emit(instruction{op: op, dst: []*slot{result}, src: operands, absorbs: key.kind.IsInteger() && (key.name == "and" || key.name == "mul")})
+	result := &slot{wide: isWide(key.result), definition: key}
+	c.emit(instruction{op: op, dst: []*slot{result}, src: operands, absorbs: absorptionOf(key)})
 	c.computed[key] = result
 	return result
 }
 
-func (c *compiler) operation(name string, kind, result types.Kind, operands ...*slot) *slot {
-	if last := operands[len(operands)-1]; last.class == fixed && kind.IsInteger() && len(operands) == 2 {
-		shift, isPower := c.constant(kind, uint64(bits.TrailingZeros64(last.bits)&63)), bits.OnesCount64(last.bits) == 1
-		switch {
-		case last.bits == 0 && slices.Contains([]string{"add", "sub", "or", "xor", "shl", "shr"}, name):
-			return operands[0]
-		case isPower && name == "mul":
-			return c.operation("shl", kind, result, operands[0], shift)
-		case isPower && name == "div" && !kind.IsSigned():
-			return c.operation("shr", kind, result, operands[0], shift)
-		case isPower && name == "rem" && !kind.IsSigned():
-			return c.operation("and", kind, result, operands[0], c.constant(kind, last.bits-1))
+// absorption says which operands make the result 0 when they are.
+type absorption uint8
+
+const (
+	byFirst absorption = iota + 1
+	byEither
+)
+
+func absorptionOf(key computation) absorption {
+	if key.kind.IsInteger() {
+		switch key.name {
+		case "and", "mul":
+			return byEither
+		case "andnot", "shl", "shr", "rotate":
+			return byFirst
 		}
 	}
-	if name == "choose" && (operands[0].class == fixed || operands[1] == operands[2]) {
-		if operands[0].bits != 0 {
-			return operands[1]
-		}
-		return operands[2]
+	return 0
+}
+
+func (c *compiler) operation(name string, kind, result types.Kind, operands ...*slot) *slot {
+	if simpler := c.rewritten(name, kind, result, operands); simpler != nil {
+		return simpler
 	}
 	op, found := lanes.Lookup(name, kind)
 	if !found {
@@ -92,7 +97,13 @@ func (c *compiler) convert(x *slot, from, to types.Kind, rounding numeric.Roundi
 	if from == to || from.IsInteger() && to.IsInteger() && !saturate && to.Size() >= 4 && isWide(from) == isWide(to) {
 		return x
 	}
-	key := computation{name: fmt.Sprint("convert", rounding, saturate), kind: from, result: to, operands: [3]*slot{x}}
+	if d := x.definition; d.name == "convert" && !d.saturate && !saturate && isWide(from) && d.result.IsInteger() && from.IsInteger() && d.kind.IsInteger() && !isWide(d.kind) {
+		// Widening keeps the value, unless it makes a negative one unsigned.
+		if to.IsInteger() || !d.kind.IsSigned() || from.IsSigned() {
+			return c.convert(d.operands[0], d.kind, to, rounding, false)
+		}
+	}
+	key := computation{name: "convert", rounding: rounding, saturate: saturate, kind: from, result: to, operands: [3]*slot{x}}
 	return c.compute(key, lanes.Convert(from, to, rounding, saturate))
 }
 

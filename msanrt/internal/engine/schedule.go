@@ -77,14 +77,10 @@ func (w *worker) schedule() {
 				w.wait(b, w.active)
 				break
 			}
-			if w.steps[b.index] == nil {
-				w.steps[b.index] = w.bind(b)
-			}
-			steps := w.steps[b.index]
-			if w.spent += uint64((len(steps) + 1) * (2 + w.span/8)); w.spent > w.nextCheck && !w.mayGoOn() {
+			if w.spent += b.cost * uint64(2+w.span>>3); w.spent > w.nextCheck && !w.mayGoOn() {
 				return
 			}
-			if w.execute(steps); w.halted {
+			if w.execute(w.stepsOf(b)); w.halted {
 				return
 			}
 		}
@@ -126,10 +122,11 @@ func (w *worker) resume() bool {
 		w.earliest = w.ready[len(w.ready)-1]
 	}
 	w.horizon = w.earliest
-	for _, list := range [][]parked{w.met, w.yielded} {
-		for _, p := range list {
-			w.horizon = min(w.horizon, p.block.index)
-		}
+	for _, p := range w.met {
+		w.horizon = min(w.horizon, p.block.index)
+	}
+	for _, p := range w.yielded {
+		w.horizon = min(w.horizon, p.block.index)
 	}
 	w.measure()
 	return true
@@ -147,19 +144,22 @@ func (w *worker) measure() {
 	}
 }
 
-func (w *worker) test(condition *register) {
+func (w *worker) test(condition *register, isOpposite bool) {
 	if condition.isUniform() {
-		if w.verdict = noneTake; condition.get(0) != 0 {
+		if w.verdict = noneTake; (condition.get(0) != 0) != isOpposite {
 			w.verdict = allTake
 		}
 		return
 	}
 	lanes.NonZero(w.taken[w.first/64:], condition.at(w.first), w.span)
-	var anyTaken, anyLeft uint64
+	var anyTaken, anyLeft, flip uint64
+	if isOpposite {
+		flip = math.MaxUint64
+	}
 	for i, word := range w.active {
-		w.taken[i] &= word
-		w.rest[i] = word &^ w.taken[i]
-		anyTaken, anyLeft = anyTaken|w.taken[i], anyLeft|w.rest[i]
+		taken := (w.taken[i] ^ flip) & word
+		w.taken[i], w.rest[i] = taken, word&^taken
+		anyTaken, anyLeft = anyTaken|taken, anyLeft|word&^taken
 	}
 	switch {
 	case anyTaken == 0:
@@ -198,7 +198,7 @@ func (w *worker) leave(b *block) *block {
 		}
 		return w.split(b.other, &w.rest, b.next, w.taken)
 	case dispatch:
-		return w.scatter(w.register(b.operands[0]), func(value uint64) *block {
+		return w.route(w.register(b.operands[0]), func(value uint64) *block {
 			order := caseOrder(b, value)
 			i := sort.Search(len(b.cases), func(i int) bool { return caseOrder(b, b.cases[i].low) > order }) - 1
 			if i >= 0 && order <= caseOrder(b, b.cases[i].high) {
@@ -207,7 +207,7 @@ func (w *worker) leave(b *block) *block {
 			return b.other
 		})
 	case leave:
-		return w.scatter(w.returnAddress(b.function), func(index uint64) *block { return w.code.blocks[index] })
+		return w.route(w.returnAddress(b.function), func(index uint64) *block { return w.code.blocks[index] })
 	case meet:
 		return w.arrive(b)
 	}
@@ -221,8 +221,8 @@ func (w *worker) split(now *block, going *mask, later *block, staying mask) *blo
 	return now
 }
 
-// scatter sends each lane to the block that its value names.
-func (w *worker) scatter(value *register, blockOf func(uint64) *block) *block {
+// route sends each lane to the block that its value names.
+func (w *worker) route(value *register, blockOf func(uint64) *block) *block {
 	if value.isUniform() {
 		return blockOf(value.get(0))
 	}

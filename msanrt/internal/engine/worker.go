@@ -4,9 +4,7 @@ import (
 	"math"
 	"unsafe"
 
-	"github.com/clvalidate/clvalidate/internal/ir"
 	"github.com/clvalidate/clvalidate/msanrt/internal/job"
-	"github.com/clvalidate/clvalidate/msanrt/internal/lanes"
 	"github.com/clvalidate/clvalidate/msanrt/internal/race"
 )
 
@@ -16,11 +14,12 @@ type worker struct {
 	// lanes is those of a full batch, and width the same padded to whole mask words.
 	lanes, width int
 	registers    []register
-	// steps has each block's instructions, bound on first use.
-	steps    [][]step
-	memories []*memory
+	programs     []struct{ general, clean *program }
+	// memories is indexed by object ID, and local lists those of the work-groups.
+	memories, local []*memory
 	// detector is nil unless the run looks for races.
-	detector *race.Detector
+	detector            *race.Detector
+	unwatched, changing mask
 	addressing
 	scheduler
 
@@ -43,21 +42,17 @@ type group struct {
 	events            uint64
 }
 
-// step is an instruction on a worker's registers. It is arithmetic unless it has do.
-type step struct {
-	do func()
-	lanes.Op
-	dst     target
-	a, b, c *register
-	absorbs bool
-}
-
 func newWorker(r *run) *worker {
 	w := &worker{run: r, lanes: r.groupsPerBatch * r.groupSize, group: make([]group, r.groupsPerBatch), found: map[faultKey]*batchFault{}}
-	w.width, w.steps = widthFor(w.lanes), make([][]step, len(r.code.blocks))
+	w.width, w.programs = widthFor(w.lanes), make([]struct{ general, clean *program }, len(r.code.blocks))
 	w.registers = w.newRegisters(r.code.registers)
 	for _, s := range r.code.constants {
 		w.target(s).setUniform(s.bits)
+	}
+	for _, slots := range r.code.variables {
+		for _, s := range slots {
+			w.target(s).setUniform(0)
+		}
 	}
 	for d, s := range r.code.localID {
 		w.target(s).vary()
@@ -98,17 +93,19 @@ func (w *worker) item(lane int) uint64 { return w.Item(w.group[lane/w.groupSize]
 
 // groupID returns the id of the group that runs with a number.
 func (w *worker) groupID(number uint64) [3]uint64 {
-	extents := w.Groups()
 	if w.Quick && number == 1 {
-		number = job.Volume(extents) - 1
+		number = job.Volume(w.extents) - 1
 	}
-	return job.Coordinates(number, extents)
+	if number < w.extents[0] {
+		return [3]uint64{number}
+	}
+	return job.Coordinates(number, w.extents)
 }
 
 func (w *worker) isOverBudget() bool { return w.detector != nil && w.detector.IsOverBudget() }
 
 func (w *worker) runBatch(batch uint64) {
-	first, extents := batch*uint64(w.groupsPerBatch), w.Groups()
+	first, extents := batch*uint64(w.groupsPerBatch), w.extents
 	w.batch, w.groups, w.halted, w.traced = batch, int(min(uint64(w.groupsPerBatch), w.run.groups-first)), false, -1
 	clear(w.launched)
 	if w.detector != nil {
@@ -125,10 +122,7 @@ func (w *worker) runBatch(batch uint64) {
 		if id.setUniform(w.group[0].id[d]); w.groups > 1 && extents[d] > 1 {
 			id.vary()
 			for g := range w.groups {
-				ids := unsafe.Slice((*uint64)(id.at(g*w.groupSize)), w.groupSize)
-				for i := range ids {
-					ids[i] = w.group[g].id[d]
-				}
+				id.putRange(g*w.groupSize, w.groupSize, w.group[g].id[d])
 			}
 		}
 	}
@@ -161,130 +155,5 @@ func (w *worker) launchGroup(g int) {
 				w.traced = lane
 			}
 		}
-	}
-}
-
-func (w *worker) bind(b *block) []step {
-	steps := make([]step, len(b.instructions))
-	for n := range b.instructions {
-		i := &b.instructions[n]
-		src, dst := make([]*register, len(i.src)), make([]target, len(i.dst))
-		for k, s := range i.src {
-			src[k] = w.register(s)
-		}
-		for k, s := range i.dst {
-			dst[k] = w.target(s)
-		}
-		switch {
-		case i.isTest:
-			steps[n].do = func() { w.test(src[0]) }
-		case i.isMove:
-			lastBlock := i.dst[0].lastBlock
-			if i.dst[0].class == scratch {
-				lastBlock = -1
-			}
-			steps[n].do = func() { w.move(dst[0], src[0], lastBlock, i.consumes) }
-		case i.statement != nil:
-			steps[n].do = w.bindStatement(i.statement, dst, src)
-		default:
-			// An operand that is missing repeats the first, which spares the hot path a test.
-			src = append(src, src[0], src[0])
-			steps[n] = step{Op: i.op, dst: dst[0], a: src[0], b: src[1], c: src[2], absorbs: i.absorbs}
-		}
-	}
-	return steps
-}
-
-func (w *worker) bindStatement(s *ir.Stmt, dst []target, src []*register) func() {
-	switch s.Kind {
-	case ir.Report:
-		return func() { w.check(s.Site, src) }
-	case ir.Declare, ir.Clear:
-		return func() { w.declare(w.memories[s.Object.ID], s.Kind == ir.Declare) }
-	case ir.Retire:
-		return func() { w.retire(w.memories[s.Object.ID]) }
-	case ir.Fence:
-		return func() { w.fence(s, src) }
-	case ir.Print:
-		return func() { w.print(s, src) }
-	case ir.Image:
-		return func() { w.image(s, dst, src) }
-	}
-	a := w.newAccess(s, dst, src)
-	switch s.Kind {
-	case ir.Load:
-		return a.load
-	case ir.Store:
-		return a.store
-	case ir.Probe:
-		return a.probe
-	case ir.Atomic:
-		return a.atomic
-	}
-	return a.poison
-}
-
-func (w *worker) execute(steps []step) {
-	for i := range steps {
-		s := &steps[i]
-		if s.do != nil {
-			if s.do(); w.halted {
-				return
-			}
-			continue
-		}
-		dst, a, b, c := s.dst.register, s.a, s.b, s.c
-		dst.wide = s.dst.isWide
-		if a.state&b.state&c.state&uniform != 0 {
-			s.One(dst.lanes, a.lanes, b.lanes, c.lanes, 1)
-			dst.state = uniform
-			continue
-		}
-		if (a.state|b.state|c.state)&uniform != 0 {
-			if s.absorbs && (a.isUniform() && a.get(0) == 0 || b.isUniform() && b.get(0) == 0) {
-				s.dst.setUniform(0)
-				continue
-			}
-			w.fill(a)
-			w.fill(b)
-			w.fill(c)
-		}
-		dst.state = varying
-		switch first := w.first; {
-		case s.Costly && 2*w.count < w.span:
-			for lane := range w.active.all() {
-				s.One(dst.at(lane), a.at(lane), b.at(lane), c.at(lane), 1)
-			}
-		case first == 0:
-			s.Run(dst.lanes, a.lanes, b.lanes, c.lanes, w.span)
-		default:
-			s.Run(dst.at(first), a.at(first), b.at(first), c.at(first), w.span)
-		}
-	}
-}
-
-// move assigns the active lanes. The others are kept only if a waiting lane may need them.
-func (w *worker) move(to target, from *register, lastBlock int, consumes bool) {
-	switch {
-	case lastBlock >= w.horizon:
-		if to.state&from.state&uniform != 0 && to.wide == to.isWide && to.get(0) == from.get(0) {
-			return
-		}
-		to.wide = to.isWide
-		w.fill(to.register)
-		w.fill(from)
-		if to.state = varying; to.wide {
-			lanes.Blend64(to.lanes, from.lanes, w.active)
-		} else {
-			lanes.Blend32(to.lanes, from.lanes, w.active)
-		}
-	case consumes:
-		*to.register, *from = *from, *to.register
-	case from.isUniform():
-		to.setUniform(from.get(0))
-	default:
-		to.vary()
-		size := uintptr(from.at(w.span)) - uintptr(from.lanes)
-		copy(unsafe.Slice((*byte)(to.at(w.first)), size), unsafe.Slice((*byte)(from.at(w.first)), size))
 	}
 }

@@ -173,6 +173,16 @@ func portableLoop(key string) Op {
 		return Op{Run: mulHiI32, Costly: false}
 	case "mul_hi.u32":
 		return Op{Run: mulHiU32, Costly: false}
+	case "low_byte.b32":
+		return Op{Run: lowByteB32, Costly: false}
+	case "low_short.b32":
+		return Op{Run: lowShortB32, Costly: false}
+	case "high_word.b64":
+		return Op{Run: highWordB64, Costly: false}
+	case "join_words.b32":
+		return Op{Run: joinWordsB32, Costly: false}
+	case "interleave.b32":
+		return Op{Run: interleaveB32, Costly: false}
 	case "shr.i32":
 		return Op{Run: shrI32, Costly: false}
 	case "shr.i64":
@@ -1016,6 +1026,46 @@ func mulHiU32(dst, a, b, c unsafe.Pointer, n int) {
 		x := *(*uint32)(unsafe.Add(a, 4*i))
 		y := *(*uint32)(unsafe.Add(b, 4*i))
 		*(*uint32)(unsafe.Add(dst, 4*i)) = uint32(uint64(x) * uint64(y) >> 32)
+	}
+}
+
+func lowByteB32(dst, a, b, c unsafe.Pointer, n int) {
+	for i := range n {
+		x := *(*uint32)(unsafe.Add(a, 4*i))
+		y := *(*uint32)(unsafe.Add(b, 4*i))
+		*(*uint32)(unsafe.Add(dst, 4*i)) = x&^0xff | y&0xff
+	}
+}
+
+func lowShortB32(dst, a, b, c unsafe.Pointer, n int) {
+	for i := range n {
+		x := *(*uint32)(unsafe.Add(a, 4*i))
+		y := *(*uint32)(unsafe.Add(b, 4*i))
+		*(*uint32)(unsafe.Add(dst, 4*i)) = x&^0xffff | y&0xffff
+	}
+}
+
+func highWordB64(dst, a, b, c unsafe.Pointer, n int) {
+	for i := range n {
+		x := *(*uint64)(unsafe.Add(a, 8*i))
+		*(*uint32)(unsafe.Add(dst, 4*i)) = uint32(x >> 32)
+	}
+}
+
+func joinWordsB32(dst, a, b, c unsafe.Pointer, n int) {
+	for i := range n {
+		x := *(*uint32)(unsafe.Add(a, 4*i))
+		y := *(*uint32)(unsafe.Add(b, 4*i))
+		*(*uint64)(unsafe.Add(dst, 8*i)) = uint64(x) | uint64(y)<<32
+	}
+}
+
+func interleaveB32(dst, a, b, c unsafe.Pointer, n int) {
+	for i := range n {
+		x := *(*uint32)(unsafe.Add(a, 4*i))
+		y := *(*uint32)(unsafe.Add(b, 4*i))
+		z := *(*uint32)(unsafe.Add(c, 4*i))
+		*(*uint32)(unsafe.Add(dst, 4*i)) = x&^3*y + x&3 + z
 	}
 }
 

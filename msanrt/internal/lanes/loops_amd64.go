@@ -163,6 +163,16 @@ func vectorLoop(key string) Func {
 		return mulHiI32Vector
 	case "mul_hi.u32":
 		return mulHiU32Vector
+	case "low_byte.b32":
+		return lowByteB32Vector
+	case "low_short.b32":
+		return lowShortB32Vector
+	case "high_word.b64":
+		return highWordB64Vector
+	case "join_words.b32":
+		return joinWordsB32Vector
+	case "interleave.b32":
+		return interleaveB32Vector
 	case "shr.i32":
 		return shrI32Vector
 	case "shr.i64":
@@ -443,6 +453,11 @@ func mulB32Vector(dst, a, b, c unsafe.Pointer, n int)
 func mulB64Vector(dst, a, b, c unsafe.Pointer, n int)
 func mulHiI32Vector(dst, a, b, c unsafe.Pointer, n int)
 func mulHiU32Vector(dst, a, b, c unsafe.Pointer, n int)
+func lowByteB32Vector(dst, a, b, c unsafe.Pointer, n int)
+func lowShortB32Vector(dst, a, b, c unsafe.Pointer, n int)
+func highWordB64Vector(dst, a, b, c unsafe.Pointer, n int)
+func joinWordsB32Vector(dst, a, b, c unsafe.Pointer, n int)
+func interleaveB32Vector(dst, a, b, c unsafe.Pointer, n int)
 func shrI32Vector(dst, a, b, c unsafe.Pointer, n int)
 func shrI64Vector(dst, a, b, c unsafe.Pointer, n int)
 func addF32Vector(dst, a, b, c unsafe.Pointer, n int)

@@ -1,7 +1,6 @@
 package lanes
 
 import (
-	"encoding/binary"
 	"math"
 	"math/bits"
 	"unsafe"
@@ -87,17 +86,11 @@ func blend[T uint32 | uint64](dst, src unsafe.Pointer, mask []uint64) {
 }
 
 // AnyNonZero32 reports whether a lane in mask is not zero.
-func AnyNonZero32(a unsafe.Pointer, mask []uint64) bool { return AnyAtLeast32(a, 1, mask) }
-
-// AnyNonZero64 reports whether a lane in mask is not zero.
-func AnyNonZero64(a unsafe.Pointer, mask []uint64) bool { return AnyAtLeast64(a, 1, mask) }
-
-// AnyAtLeast32 reports whether a lane in mask, read as unsigned, is at least limit.
-func AnyAtLeast32(a unsafe.Pointer, limit uint32, mask []uint64) bool {
-	if hasVectors() && limit > 0 {
-		return anyOutside32Vector(a, limit-1, 0, mask)
+func AnyNonZero32(a unsafe.Pointer, mask []uint64) bool {
+	if hasVectors() {
+		return anyNonZero32Vector(a, mask)
 	}
-	return anyOutside(a, limit, 0, mask)
+	return anyAtLeast[uint32](a, 1, mask)
 }
 
 // AnyAtLeast64 reports whether a lane in mask, read as unsigned, is at least limit.
@@ -105,75 +98,17 @@ func AnyAtLeast64(a unsafe.Pointer, limit uint64, mask []uint64) bool {
 	if hasVectors() && limit > 0 {
 		return anyAbove64Vector(a, limit-1, mask)
 	}
-	return anyOutside(a, limit, 0, mask)
+	return anyAtLeast(a, limit, mask)
 }
 
-// anyOutside reports whether a lane in mask is at least limit or has a forbidden bit.
-func anyOutside[T uint32 | uint64](a unsafe.Pointer, limit, forbidden T, mask []uint64) bool {
+func anyAtLeast[T uint32 | uint64](a unsafe.Pointer, limit T, mask []uint64) bool {
 	for w, word := range mask {
 		values := block[T](a, w)
-		if word == math.MaxUint64 {
-			for _, v := range values {
-				if v >= limit || v&forbidden != 0 {
-					return true
-				}
-			}
-			continue
-		}
 		for ; word != 0; word &= word - 1 {
-			if v := values[lowest(word)]; v >= limit || v&forbidden != 0 {
+			if values[lowest(word)] >= limit {
 				return true
 			}
 		}
 	}
 	return false
-}
-
-// anyBadOffset reports whether an offset in mask is not that of an aligned word of data.
-func anyBadOffset(data []byte, offsets unsafe.Pointer, mask []uint64) bool {
-	limit := uint32(min(uint64(max(len(data)-3, 0)), math.MaxUint32))
-	if hasVectors() && limit > 0 {
-		return anyOutside32Vector(offsets, limit-1, 3, mask)
-	}
-	return anyOutside(offsets, limit, 3, mask)
-}
-
-// cannotWrap reports whether offsets into data that are consecutive modulo 2³² are truly so.
-func cannotWrap(data []byte) bool { return uint64(len(data)) <= 1<<32-32 }
-
-// Gather32 loads each lane in mask from data, at the byte offset in the same 32-bit lane of offsets.
-// If one of those is not a multiple of 4 or not wholly inside data, it does nothing and returns false.
-func Gather32(dst unsafe.Pointer, data []byte, offsets unsafe.Pointer, mask []uint64) bool {
-	if anyBadOffset(data, offsets, mask) {
-		return false
-	}
-	if hasVectors() && cannotWrap(data) {
-		gatherVector(dst, unsafe.SliceData(data), offsets, mask)
-		return true
-	}
-	for w, word := range mask {
-		to, at := block[uint32](dst, w), block[uint32](offsets, w)
-		for ; word != 0; word &= word - 1 {
-			to[lowest(word)] = binary.LittleEndian.Uint32(data[at[lowest(word)]:])
-		}
-	}
-	return true
-}
-
-// Scatter32 is the reverse of Gather32. It stores the lowest lane first.
-func Scatter32(data []byte, offsets, src unsafe.Pointer, mask []uint64) bool {
-	if anyBadOffset(data, offsets, mask) {
-		return false
-	}
-	if hasVectors() && cannotWrap(data) {
-		scatterVector(src, unsafe.SliceData(data), offsets, mask)
-		return true
-	}
-	for w, word := range mask {
-		from, at := block[uint32](src, w), block[uint32](offsets, w)
-		for ; word != 0; word &= word - 1 {
-			binary.LittleEndian.PutUint32(data[at[lowest(word)]:], from[lowest(word)])
-		}
-	}
-	return true
 }

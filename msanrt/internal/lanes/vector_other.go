@@ -13,7 +13,11 @@ var (
 	fillVector                   func(dst unsafe.Pointer, pattern uint64, bytes int)
 	nonZeroVector                func(mask []uint64, a unsafe.Pointer, n int)
 	blend32Vector, blend64Vector func(dst, src unsafe.Pointer, mask []uint64)
-	anyOutside32Vector           func(a unsafe.Pointer, highest, forbidden uint32, mask []uint64) bool
+	anyNonZero32Vector           func(a unsafe.Pointer, mask []uint64) bool
 	anyAbove64Vector             func(a unsafe.Pointer, highest uint64, mask []uint64) bool
-	gatherVector, scatterVector  func(values unsafe.Pointer, data *byte, offsets unsafe.Pointer, mask []uint64)
+
+	locate32, locate64, locate32And32, locate64And32, locate64And64 func(places unsafe.Pointer, sum *Sum, mask []uint64) bool
+
+	gather8, gather16, gather32, gather64     func(values unsafe.Pointer, data *byte, places unsafe.Pointer, mask []uint64)
+	scatter8, scatter16, scatter32, scatter64 func(values unsafe.Pointer, data *byte, places unsafe.Pointer, mask []uint64)
 )

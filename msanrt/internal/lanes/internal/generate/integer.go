@@ -163,6 +163,12 @@ func widthLoops() []loop {
 			VPADDQ Y3, Y2, Y2; VPSLLQ $32, Y2, Y2; VPMULUDQ Y1, Y0, Y0; VPADDQ Y2, Y0, Y0`),
 		op("mul_hi", "i32", "int32(int64(x) * int64(y) >> 32)", fmt.Sprintf(highWords, "")),
 		op("mul_hi", "u32", "uint32(uint64(x) * uint64(y) >> 32)", fmt.Sprintf(highWords, "U")),
+		op("low_byte", "b32", "x&^0xff | y&0xff", "VPXOR Y0, Y1, Y1; VPAND b32(0xff), Y1, Y1; VPXOR Y1, Y0, Y0"),
+		op("low_short", "b32", "x&^0xffff | y&0xffff", "VPBLENDW $0x55, Y1, Y0, Y0"),
+		op("high_word", "b64", "uint32(x >> 32)", "VPSRLQ $32, Y0, Y0", lowWords).giving("b32"),
+		op("join_words", "b32", "uint64(x) | uint64(y)<<32", "VPMOVZXDQ X0, Y0; VPMOVZXDQ X1, Y1; VPSLLQ $32, Y1, Y1; VPOR Y1, Y0, Y0").giving("b64"),
+		// Where the byte at offset x lies, if z is the place of a lane's first word and y words lie between its words.
+		op("interleave", "b32", "x&^3*y + x&3 + z", "VPAND b32(3), Y0, Y3; VPXOR Y3, Y0, Y0; VPMULLD Y1, Y0, Y0; VPADDD Y3, Y2, Y2; VPADDD Y2, Y0, Y0"),
 		op("shr", "i32", "x >> (y & 31)", "VPAND b32(31), Y1, Y1; VPSRAVD Y1, Y0, Y0"),
 		op("shr", "i64", "x >> (y & 63)", `VPAND b64(63), Y1, Y1; VPXOR Y3, Y3, Y3; VPCMPGTQ Y0, Y3, Y3
 			VPXOR Y3, Y0, Y0; VPSRLVQ Y1, Y0, Y0; VPXOR Y3, Y0, Y0`),

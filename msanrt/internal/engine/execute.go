@@ -1,0 +1,150 @@
+package engine
+
+import (
+	"unsafe"
+
+	"github.com/clvalidate/clvalidate/internal/ir"
+	"github.com/clvalidate/clvalidate/msanrt/internal/lanes"
+)
+
+// step is an instruction on a worker's registers. It is arithmetic unless it has do.
+type step struct {
+	do func()
+	lanes.Op
+	dst     target
+	a, b, c *register
+	absorbs absorption
+}
+
+func (w *worker) bind(v *version) *program {
+	p := &program{steps: make([]step, len(v.instructions))}
+	for _, s := range v.zeros {
+		p.zeros = append(p.zeros, w.register(s))
+	}
+	for _, o := range v.objects {
+		p.memories = append(p.memories, w.memories[o.ID])
+	}
+	steps := p.steps
+	for n := range v.instructions {
+		i := &v.instructions[n]
+		src, dst := make([]*register, len(i.src)), make([]target, len(i.dst))
+		for k, s := range i.src {
+			src[k] = w.register(s)
+		}
+		for k, s := range i.dst {
+			dst[k] = w.target(s)
+		}
+		switch {
+		case i.isTest:
+			condition, isOpposite := src[0], i.isOpposite
+			steps[n].do = func() { w.test(condition, isOpposite) }
+		case i.isMove:
+			to, from, lastBlock, consumes := dst[0], src[0], i.dst[0].lastBlock, i.consumes
+			if i.dst[0].class == scratch {
+				lastBlock = -1
+			}
+			steps[n].do = func() { w.move(to, from, lastBlock, consumes) }
+		case i.statement != nil:
+			steps[n].do = w.bindStatement(i.statement, i.address, dst, src)
+		default:
+			// An operand that is missing repeats the first, which spares the hot path a test.
+			src = append(src, src[0], src[0])
+			steps[n] = step{Op: i.op, dst: dst[0], a: src[0], b: src[1], c: src[2], absorbs: i.absorbs}
+		}
+	}
+	return p
+}
+
+func (w *worker) bindStatement(s *ir.Stmt, at *address, dst []target, src []*register) func() {
+	switch s.Kind {
+	case ir.Report:
+		return func() { w.check(s.Site, src) }
+	case ir.Declare, ir.Clear:
+		return func() { w.declare(w.memories[s.Object.ID], s.Kind == ir.Declare) }
+	case ir.Retire:
+		return func() { w.retire(w.memories[s.Object.ID]) }
+	case ir.Fence:
+		return func() { w.fence(s, src) }
+	case ir.Print:
+		return func() { w.print(s, src) }
+	case ir.Image:
+		return func() { w.image(s, dst, src) }
+	}
+	a := w.newAccess(s, at, dst, src)
+	switch s.Kind {
+	case ir.Load:
+		return a.load
+	case ir.Store:
+		return a.store
+	case ir.Probe:
+		return a.probe
+	case ir.Atomic:
+		return newAtomic(a).run
+	}
+	return a.poison
+}
+
+func (w *worker) execute(steps []step) {
+	for i := range steps {
+		s := &steps[i]
+		if s.do != nil {
+			if s.do(); w.halted {
+				return
+			}
+			continue
+		}
+		dst, a, b, c := s.dst.register, s.a, s.b, s.c
+		dst.wide = s.dst.isWide
+		if a.state&b.state&c.state&uniform != 0 {
+			s.One(dst.lanes, a.lanes, b.lanes, c.lanes, 1)
+			dst.state = uniform | unfilled
+			continue
+		}
+		if s.absorbs >= byFirst && a.isZero() || s.absorbs == byEither && b.isZero() {
+			s.dst.setUniform(0)
+			continue
+		}
+		if (a.state|b.state|c.state)&unfilled != 0 {
+			w.fill(a)
+			w.fill(b)
+			w.fill(c)
+		}
+		dst.state = varying
+		switch first := w.first; {
+		case s.Costly && 2*w.count < w.span:
+			for lane := range w.active.all() {
+				s.One(dst.at(lane), a.at(lane), b.at(lane), c.at(lane), 1)
+			}
+		case first == 0:
+			s.Run(dst.lanes, a.lanes, b.lanes, c.lanes, w.span)
+		default:
+			s.Run(dst.at(first), a.at(first), b.at(first), c.at(first), w.span)
+		}
+	}
+}
+
+// move assigns the active lanes. The others are kept only if a waiting lane may need them.
+func (w *worker) move(to target, from *register, lastBlock int, consumes bool) {
+	switch {
+	case lastBlock >= w.horizon:
+		if to.state&from.state&uniform != 0 && to.wide == to.isWide && to.get(0) == from.get(0) {
+			return
+		}
+		to.wide = to.isWide
+		w.fill(to.register)
+		w.fill(from)
+		if to.state = varying; to.wide {
+			lanes.Blend64(to.lanes, from.lanes, w.active)
+		} else {
+			lanes.Blend32(to.lanes, from.lanes, w.active)
+		}
+	case consumes:
+		*to.register, *from = *from, *to.register
+	case from.isUniform():
+		to.setUniform(from.get(0))
+	default:
+		to.vary()
+		size := uintptr(from.at(w.span)) - uintptr(from.lanes)
+		copy(unsafe.Slice((*byte)(to.at(w.first)), size), unsafe.Slice((*byte)(from.at(w.first)), size))
+	}
+}
