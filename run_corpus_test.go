@@ -23,7 +23,7 @@ import (
 )
 
 // routineCases leaves out the large launches of the benchmarks.
-var routineCases = regexp.MustCompile(`^(bugs|examples)/|^bench/.*\.small\.sim$`)
+var routineCases = regexp.MustCompile(`^(bugs|examples|semantics)/|^bench/.*\.small\.sim$`)
 
 func TestCorpus(t *testing.T) {
 	clvalidatetest.Run(t, "testdata", clvalidatetest.Options{Filter: routineCases})

@@ -61,8 +61,6 @@ type hoister struct {
 	conditions      []*ir.Expr
 	renamed         map[*ir.Var]*ir.Var
 	nodes, hoisted  int
-	// mayWrap says that a compiler cannot see that the offset is a line.
-	mayWrap bool
 }
 
 func long(n int64) *ir.Expr { return ir.Constant(ir.Long, uint64(n)) }
@@ -178,7 +176,6 @@ func (h *hoister) lineOf(e *ir.Expr) (result line, ok bool) {
 		return result, true
 	}
 	x, y := args[0], args[len(args)-1]
-	h.mayWrap = h.mayWrap || e.Type.Size() == 4 && e.Op != ir.Convert && !e.NoWrap
 	switch {
 	case !e.Type.Kind.IsInteger() || e.Type.Size() < 4:
 		return result, false
@@ -210,24 +207,20 @@ func (h *hoister) end(l line) *ir.Expr {
 	return ir.Binary(ir.Add, l.start, ir.Cast(ir.Binary(ir.Mul, l.stride, h.distance), l.start.Type.Kind))
 }
 
-// hoist checks both ends of an access before the loop, if it can, and returns the offset to use.
-func (h *hoister) hoist(s *ir.Stmt) *ir.Expr {
+// hoist checks both ends of an access before the loop, if it can.
+func (h *hoister) hoist(s *ir.Stmt) bool {
 	conditions := len(h.conditions)
-	h.nodes, h.mayWrap = 0, false
+	h.nodes = 0
 	l, isLine := h.lineOf(s.Access.Offset)
 	if !isLine {
 		h.conditions = h.conditions[:conditions]
-		return nil
+		return false
 	}
 	h.hoisted++
 	l = line{h.keep("start", l.start), h.keep("stride", l.stride)}
 	h.probe(s.Access, l.start)
 	h.probe(s.Access, h.keep("end", h.end(l)))
-	if !h.mayWrap {
-		return h.rename(s.Access.Offset)
-	}
-	moved := ir.Binary(ir.Sub, ir.Cast(h.counter.Value(), types.ULong), ir.Cast(h.first, types.ULong))
-	return ir.Binary(ir.Add, l.start, ir.Binary(ir.Mul, moved, ir.Cast(l.stride, types.ULong)))
+	return true
 }
 
 func (h *hoister) probe(a *ir.Access, offset *ir.Expr) {
@@ -255,9 +248,7 @@ func (h *hoister) copyOf(list []*ir.Stmt, isBeforeStep bool) (copies []*ir.Stmt)
 				a.Bounds[i].Index = h.rename(a.Bounds[i].Index)
 			}
 			if s.Access = &a; isBeforeStep && !a.Inside && a.Object != nil && s.Kind != ir.Probe {
-				if offset := h.hoist(original); offset != nil {
-					a.Offset, a.Inside = offset, true
-				}
+				a.Inside = h.hoist(original)
 			}
 		}
 		for i, v := range s.Dst {

@@ -3,6 +3,7 @@ package lower
 import (
 	"github.com/clvalidate/clvalidate/internal/ast"
 	"github.com/clvalidate/clvalidate/internal/builtin"
+	"github.com/clvalidate/clvalidate/internal/dialect"
 	"github.com/clvalidate/clvalidate/internal/ir"
 	"github.com/clvalidate/clvalidate/internal/picture"
 	"github.com/clvalidate/clvalidate/internal/types"
@@ -31,6 +32,9 @@ func (l *lowerer) imageAccess(e *ast.Expr, args []*ir.Expr) value {
 		return fault
 	}
 	if e.Builtin().Class == builtin.ImageWrite {
+		if args[0].Type.Shape.IsArray() && l.program.Dialect.Version < dialect.CL12 {
+			l.log.Errorf(e.Pos, "unsupported", "a write to an array of images needs OpenCL C 1.2, which can ask how many there are")
+		}
 		l.branch(ir.IsZero(outside(args[1], true)), func() { l.emit(s) }, nil)
 		return value{}
 	}

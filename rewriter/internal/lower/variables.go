@@ -98,6 +98,7 @@ func (l *lowerer) initializeStatic(v *ast.Symbol, o *ir.Object) {
 			l.log.Errorf(part.Value.Pos, "unsupported", "this initializer cannot be evaluated at compile time")
 		case value.Base != nil:
 			target := l.variable(value.Base).object()
+			target.Dynamic = true
 			o.Addresses = append(o.Addresses, ir.StaticAddress{Offset: part.Offset, Target: target, Addend: value.Lanes[0]})
 		default:
 			copy(data, constant.Bytes(value.Lanes, valueType(part.Value.Type).Scalar()))
