@@ -139,9 +139,9 @@ func (c Cause) Rule(site *ir.Site) string {
 
 // FillUnset marks the value bytes of as many elements of type t as fit in shadow, and leaves their padding clean.
 func FillUnset(shadow []byte, t *types.Type) {
-	pattern := t.ValueMask()
-	if len(pattern) == 0 {
-		pattern = []byte{0xff}
+	pattern := []byte{0xff}
+	if size := t.Innermost().Size(); t.IsPadded() && size > 0 && size <= max(int64(len(shadow)), 1<<20) {
+		pattern = t.ValueMask()
 	}
 	for done := copy(shadow, pattern); done < len(shadow); {
 		done += copy(shadow[done:], shadow[:done])

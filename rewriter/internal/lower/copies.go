@@ -12,8 +12,8 @@ import (
 // Its pieces follow the type and leave padding out, since padding is never a finding.
 
 const (
-	maxUnrolled   = 8 // pieces or elements, before a copy becomes a loop
-	maxUnionHoles = 8 // before a union's padding is copied too
+	maxUnrolled = 8   // pieces, before a copy becomes a loop
+	maxPieces   = 256 // of a record, before its padding is copied too
 )
 
 var byteType = types.Of(types.UChar)
@@ -77,7 +77,7 @@ func (l *lowerer) copyParts(to place, from *place) {
 	switch t := to.typ; {
 	case t.IsNumeric() && t.Kind != types.Bool:
 		l.copyPiece(to, from, ir.BitsType(t))
-	case !t.IsPadded():
+	case !t.IsPadded() || l.piecesOf(t) > maxPieces:
 		l.copyBytes(to, from, t.Size())
 	case t.Kind == types.Array:
 		l.count(ir.Size(0), ir.Size(max(t.Len, 0)), ir.Size(1), func(i *ir.Expr) {
@@ -85,10 +85,6 @@ func (l *lowerer) copyParts(to place, from *place) {
 		})
 	case t.Record.Union:
 		mask := t.ValueMask()
-		if bytes.Count(mask, []byte{0xff, 0}) > maxUnionHoles {
-			l.copyBytes(to, from, t.Size())
-			return
-		}
 		for start := 0; start < len(mask); {
 			length := len(mask[start:]) - len(bytes.TrimLeft(mask[start:], "\xff"))
 			there := func(p place) place { return p.part(t, int64(start)) }
@@ -100,6 +96,21 @@ func (l *lowerer) copyParts(to place, from *place) {
 			copyAt(func(p place) place { return p.part(f.Type, f.Offset) })
 		}
 	}
+}
+
+func (l *lowerer) piecesOf(t *types.Type) int {
+	r := t.Innermost().Record
+	switch {
+	case r == nil || !r.Padded:
+		return 1
+	case r.Union: // at worst, every other byte is padding
+		return int(min(r.Size/2, maxPieces+1))
+	case l.pieces[r] == 0:
+		for _, f := range r.Fields {
+			l.pieces[r] = min(l.pieces[r]+l.piecesOf(f.Type), maxPieces+1)
+		}
+	}
+	return l.pieces[r]
 }
 
 func (l *lowerer) copyPiece(to place, from *place, t *types.Type) {

@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"math"
+
 	"github.com/clvalidate/clvalidate/internal/ast"
 	"github.com/clvalidate/clvalidate/internal/builtin"
 	"github.com/clvalidate/clvalidate/internal/dialect"
@@ -47,7 +49,9 @@ func (l *lowerer) imageAccess(e *ast.Expr, args []*ir.Expr) value {
 	case len(args) == 2:
 		return l.either(outside(coordinate, false), e.Type, func() value { return l.nothing(e.Type) }, read)
 	case coordinate.Type.Scalar().IsFloat():
-		args[2] = ir.Pick(ir.Select, ir.Applied("isfinite", ir.TruthType(coordinate.Type), coordinate), coordinate, ir.Zero(coordinate.Type))
+		// NaN and the infinities are undefined. Every addressing mode gives the same at this limit as past it.
+		limit := func(x float32) *ir.Expr { return ir.Constant(coordinate.Type, uint64(math.Float32bits(x))) }
+		args[2] = ir.Applied("clamp", coordinate.Type, coordinate, limit(-1<<24), limit(1<<24))
 	case sampler.Op == ir.Const:
 		mode := picture.Sampler(sampler.Bits).Addressing()
 		if mode == picture.AddressNone {

@@ -17,6 +17,11 @@ import (
 	"github.com/clvalidate/clvalidate/internal/types"
 )
 
+const (
+	maxStatements  = 1 << 20
+	maxStaticBytes = 16 << 20
+)
+
 type lowerer struct {
 	program    *ir.Program
 	log        *source.Log
@@ -25,6 +30,10 @@ type lowerer struct {
 	samplers   map[*ast.Symbol]*ir.Expr
 	signatures map[*ast.Symbol]*signature
 	origins    map[*ast.Symbol]int
+	// pieces has how many parts a copy of each padded record has.
+	pieces      map[*types.Record]int
+	statements  int
+	staticBytes int64
 	*function
 }
 
@@ -47,7 +56,7 @@ func Program(checked *ast.Program, structs []*layout.Struct, log *source.Log) *i
 			Objects: []*ir.Object{nil}, Sites: []*ir.Site{nil}, Origins: []*ast.Symbol{nil},
 		},
 		log: log, members: membersOf(structs), places: map[*ast.Symbol]place{}, samplers: map[*ast.Symbol]*ir.Expr{},
-		signatures: map[*ast.Symbol]*signature{}, origins: map[*ast.Symbol]int{},
+		signatures: map[*ast.Symbol]*signature{}, origins: map[*ast.Symbol]int{}, pieces: map[*types.Record]int{},
 	}
 	functions := ast.Reachable(checked.Kernels()...)
 	called := map[*ast.Symbol]bool{}
@@ -67,7 +76,17 @@ func Program(checked *ast.Program, structs []*layout.Struct, log *source.Log) *i
 	return l.program
 }
 
-func (l *lowerer) emit(s *ir.Stmt) { l.out = append(l.out, s) }
+func (l *lowerer) emit(s *ir.Stmt) {
+	if l.statements++; l.statements == maxStatements {
+		l.log.Errorf(l.symbol.Pos, "limit", "the kernels come to more than %d operations", maxStatements)
+	}
+	if !l.isFull() {
+		l.out = append(l.out, s)
+	}
+}
+
+// isFull says that the program is refused, so that whatever multiplies statements can stop.
+func (l *lowerer) isFull() bool { return l.statements >= maxStatements }
 
 // capture returns the statements that lower appends.
 func (l *lowerer) capture(lower func()) []*ir.Stmt {

@@ -54,6 +54,9 @@ func (l *lowerer) enter(block *ast.Stmt) { l.scopes = append(l.scopes, block) }
 // leave ends the scopes past the first so many.
 func (l *lowerer) leave(kept int) {
 	for _, block := range l.scopes[kept:] {
+		if l.isFull() {
+			return
+		}
 		for _, v := range block.Variables {
 			if v.AddressTaken && isOnStack(v) {
 				l.emit(&ir.Stmt{Kind: ir.Retire, Object: l.variable(v).object()})
@@ -64,6 +67,9 @@ func (l *lowerer) leave(kept int) {
 
 // declareAll starts a scope whose declarations may be jumped over.
 func (l *lowerer) declareAll(block *ast.Stmt) {
+	if l.isFull() {
+		return
+	}
 	for _, v := range block.Variables {
 		if isOnStack(v) && !v.IsParam {
 			l.declare(l.variable(v))
@@ -96,6 +102,9 @@ func (l *lowerer) nested(s *ast.Stmt) []*ir.Stmt {
 }
 
 func (l *lowerer) statement(s *ast.Stmt) {
+	if l.isFull() {
+		return
+	}
 	switch s.Kind {
 	case ast.Evaluate:
 		l.discard(s.X)

@@ -84,6 +84,10 @@ func (l *lowerer) initializeStatic(v *ast.Symbol, o *ir.Object) {
 	if !v.Defined {
 		l.log.Errorf(v.Pos, "undefined", "'%s' is used, but this program does not define it", v.Name)
 	}
+	if l.staticBytes += o.Size; l.staticBytes > maxStaticBytes {
+		l.log.Errorf(v.Pos, "limit", "the constant and global variables that kernels use come to more than %d MiB", maxStaticBytes>>20)
+		return
+	}
 	o.Storage, o.Owner, o.Data = ir.Static, nil, make([]byte, o.Size)
 	copy(o.Data, v.Text)
 	for _, part := range v.Init {
@@ -142,7 +146,7 @@ func (l *lowerer) define(v *ast.Symbol) {
 		l.declare(p)
 		declared := len(l.out)
 		initial := l.value(v.Init[0].Value)
-		if object != nil && len(l.out) == declared && !v.Type.IsPadded() {
+		if object != nil && !l.isFull() && len(l.out) == declared && !v.Type.IsPadded() {
 			l.out = l.out[:declared-1] // nothing can have read it
 		}
 		l.assign(p, initial)

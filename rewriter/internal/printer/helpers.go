@@ -18,7 +18,7 @@ func (p *Printer) divisionHelper(op ir.Op, t *types.Type) string {
 	return p.Helper(name, verb+name, fmt.Sprintf("%[1]s x, %[1]s y", name), func() {
 		undefined := "y == " + p.Constant(t, 0)
 		if kind.IsSigned() {
-			undefined = fmt.Sprintf("(%s) | ((x == %s) & (y == %s))", undefined, p.Constant(t, 1<<(kind.Bits()-1)), p.Constant(t, math.MaxUint64))
+			undefined = fmt.Sprintf("%s || (x == %s && y == %s)", undefined, p.Constant(t, 1<<(kind.Bits()-1)), p.Constant(t, math.MaxUint64))
 		}
 		p.Line("return x %s (%s ? %s : y);", symbols[op], undefined, p.Constant(t, 1))
 	})
@@ -42,7 +42,7 @@ func (p *Printer) truncationHelper(from, to *types.Type, rounding numeric.Roundi
 		if to.Kind == types.Vector {
 			convert, test = "convert_"+result, "convert_"+p.Type(ir.TruthType(to))
 		}
-		p.Line("%s inside = %s((x > %s) & (x < %s) ? x : %s);", result, convert, bound(low), bound(high), bound(0))
+		p.Line("%s inside = %s(x > %s && x < %s ? x : %s);", result, convert, bound(low), bound(high), bound(0))
 		p.Line("return %s(x >= %s) ? %s : %s(x <= %s) ? %s : inside;",
 			test, bound(high), p.Constant(to, ir.Identity("min", kind)), test, bound(low), p.Constant(to, ir.Identity("max", kind)))
 	})
