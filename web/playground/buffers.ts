@@ -53,10 +53,14 @@ function drawBuffer(memory: Memory, overruns: number[]): HTMLElement {
 
 function drawCell(memory: Memory, first: number, end: number, state: State, showsValue: boolean): HTMLElement {
   const value = state === "uninitialized" || end - first > 1 ? undefined : valueOf(memory, first);
-  const spell = (digits: number) =>
-    typeof value === "number" && !Number.isInteger(value) ? String(Number(value.toPrecision(digits))) : String(value ?? "?");
-  const cell = element("span", `cell ${state}`, showsValue && spell(2));
+  const cell = element("span", `cell ${state}`, showsValue && (value === undefined ? "?" : abridge(value)));
   const indices = end - first > 1 ? `${first}…${end - 1}` : first;
-  cell.title = `${memory.name}[${indices}]${value === undefined ? "" : ` = ${spell(memory.type === "float" ? 7 : 16)}`}: ${state}`;
+  cell.title = `${memory.name}[${indices}]${value === undefined ? "" : ` = ${value}`}: ${state}`;
   return cell;
+}
+
+/** Only a whole number is shown without a decimal point. */
+function abridge(value: number | bigint): string {
+  if (typeof value === "bigint" || Number.isInteger(value)) return String(value);
+  return Math.abs(value) < 1 ? value.toPrecision(2) : value.toFixed(1);
 }

@@ -41,7 +41,7 @@ export class Editor {
 
   /** Replaces the underlines of one origin, and keeps the other's. */
   underline(origin: "check" | "run", diagnostics: Diagnostic[]): void {
-    const marks = diagnostics.filter((d) => this.holds(d)).map((d) => this.#markOf(d));
+    const marks = diagnostics.flatMap((d) => [d, ...(d.notes ?? [])]).filter((d) => this.holds(d)).map((d) => this.#markOf(d));
     const other = this.#marks[origin === "run" ? "check" : "run"];
     const kept = new Set<Mark>();
     forEachDiagnostic(this.#view.state, (mark, from, to) => {

@@ -63,7 +63,7 @@ function showDiagnostics(diagnostics: Diagnostic[]): void {
   const counts = (["error", "warning"] as const)
     .map((severity) => ({ severity, count: diagnostics.filter((d) => d.severity === severity).length }))
     .filter(({ count }) => count > 0);
-  verdict.textContent = counts.map(({ severity, count }) => plural(count, severity)).join(", ") || "The check passes";
+  verdict.textContent = counts.map(({ severity, count }) => plural(count, severity)).join(", ") || "No static errors";
   verdict.className = counts[0]?.severity ?? "passes";
   fill(problems, diagnostics.length > 0 && problemList(diagnostics, editor));
   editor.underline("check", diagnostics);

@@ -1,4 +1,5 @@
-// Valid OpenCL C that WebCL forbids. Switch the profile to compare.
+// Valid OpenCL C that WebCL forbids.
+// Switch the profile to compare.
 kernel void collatz(global uint *steps)
 {
     uint n = get_global_id(0) + 1, count = 0;
@@ -9,6 +10,4 @@ again:
         goto again;
     }
     steps[get_global_id(0)] = count;
-    if (count > 100)
-        printf("%u takes %u steps\n", (uint)get_global_id(0) + 1, count);
 }
