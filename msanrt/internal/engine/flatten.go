@@ -106,7 +106,9 @@ func (f *flattener) flatten(fn *ir.Func, isKernel bool, prologue []*ir.Stmt) {
 		f.function.returnTo = &ir.Var{Type: ir.UInt}
 	}
 	f.place(f.function.entry)
-	f.list(prologue)
+	if f.list(prologue); isKernel && len(f.handles) > 0 {
+		f.flowInto(&block{}) // so that the handles are in their registers
+	}
 	f.list(fn.Body)
 	f.current.exit, f.function.lastBlock = finish, f.current.index
 }
