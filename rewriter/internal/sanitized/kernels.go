@@ -158,11 +158,11 @@ func (w *writer) poisonLocals(k *ir.Kernel) {
 		if o.Storage != ir.Argument {
 			v = w.inContext(o)
 		}
+		pattern := "0, 0"
 		if o.Type.IsPadded() {
-			w.Line("__msan_poison_padded_local(%s, %s, %s, %s);", v.data, v.shadow.at, v.size, w.pattern(o.Type))
-		} else {
-			w.Line("__msan_poison_local(%s, %s, %s);", v.data, v.shadow.at, v.size)
+			pattern = w.pattern(o.Type)
 		}
+		w.Line("__msan_poison_local(%s, %s, %s, %s);", v.data, v.shadow.at, v.size, pattern)
 	}
 	if len(locals) > 0 {
 		w.Line("__msan_await_poisoned();")

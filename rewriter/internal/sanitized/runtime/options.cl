@@ -10,9 +10,11 @@
 
 #ifdef __clang__
 #define __msan_inline __attribute__((always_inline))
+#define __msan_apart __attribute__((noinline))
 #define __msan_rare __attribute__((noinline, cold))
 #else
 #define __msan_inline
+#define __msan_apart
 #define __msan_rare
 #endif
 
