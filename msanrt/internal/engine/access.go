@@ -115,7 +115,7 @@ func (a *access) admit(lane int, size uint64) *memory {
 	m, alive := a.memoryOf(lane)
 	offset := a.offset(lane)
 	fault := job.Fault{Offset: int64(offset), Size: int64(min(size, math.MaxInt64)), Align: a.Align}
-	a.w.spent += 4
+	a.w.spent += 24
 	outside := a.outsideArray(lane)
 	switch {
 	case m == nil || m.null:

@@ -47,12 +47,17 @@ func (a *atomicAccess) run() {
 		addWords(data, places, unsafe.Slice((*uint32)(a.x.lanes), w.width), unsafe.Slice((*uint32)(a.dst[0].lanes), w.width), w.active)
 		return
 	}
+	turns := uint64(futileTurns)
 	for lane := range w.active.all() {
 		old := lanes.Element(data[places[lane]:], a.size)
-		if a.dst[0].put(lane, old); a.Write {
-			lanes.SetElement(data[places[lane]:], a.size, a.combine(old, a.x.get(lane), a.y.get(lane)))
+		a.dst[0].put(lane, old)
+		if updated := a.combine(old, a.x.get(lane), a.y.get(lane)); a.Write && updated != old {
+			lanes.SetElement(data[places[lane]:], a.size, updated)
+			turns = 0
 		}
 	}
+	w.turns += turns
+	w.spent += uint64(4 * w.count)
 }
 
 func (a *atomicAccess) readsUnset(m *memory) bool {
@@ -76,7 +81,7 @@ func addWords(data []byte, places, addends, olds []uint32, active mask) {
 }
 
 func (a *atomicAccess) runEach() {
-	w := a.w
+	w, turns := a.w, uint64(futileTurns)
 	for _, to := range a.dst {
 		to.vary()
 	}
@@ -90,12 +95,16 @@ func (a *atomicAccess) runEach() {
 		if m.region != nil {
 			a.watchAtomic(m, lane, old, updated)
 		}
+		if a.Write && updated != old {
+			turns = 0
+		}
 		if a.Write && !w.halted {
 			if w.write(m, m.data, lane, a.offset(lane), a.size, updated); m.shadow != nil {
 				w.write(m, m.shadow, lane, a.offset(lane), a.size, 0)
 			}
 		}
 	}
+	w.turns += turns
 }
 
 // atomicOperation returns what memory becomes, from its old value and the first and last operands.

@@ -38,6 +38,9 @@ func (c *compiler) compileBlock(b *block) {
 	c.presumed, c.memoryIsPremised, c.touchesShadow = nil, false, false
 	b.general = c.compileVersion(b)
 	b.cost = uint64(len(b.general.instructions) + 1)
+	for _, i := range b.general.instructions {
+		b.costPerLane += uint64(i.op.Weight)
+	}
 	if c.touchesShadow && c.job.Trace == nil {
 		c.presumed, c.memoryIsPremised = map[*ir.Var][]*slot{}, true
 		if clean := c.compileVersion(b); len(clean.instructions) < len(b.general.instructions) {

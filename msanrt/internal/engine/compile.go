@@ -224,6 +224,7 @@ func (c *compiler) placeVariables() {
 		}
 		if b.function.returnTo != nil {
 			c.keep(b.function.returnTo, b.function.lastBlock)
+			b.function.returnSlot = c.variables[b.function.returnTo][0]
 		}
 	}
 	for _, o := range c.objects {

@@ -37,8 +37,8 @@ type block struct {
 	jumpsBack *ir.Site
 
 	// clean is nil unless it is shorter than general. Either costs the same steps.
-	general, clean *version
-	cost           uint64
+	general, clean    *version
+	cost, costPerLane uint64
 	// operands holds the test of a dispatch, or the arguments and then the result of a meeting.
 	operands []*slot
 }
@@ -51,7 +51,8 @@ type switchCase struct {
 type function struct {
 	entry *block
 	// returnTo is nil for the kernel.
-	returnTo *ir.Var
+	returnTo   *ir.Var
+	returnSlot *slot
 	// spins says that it reads memory that another work-item may be about to change.
 	spins     bool
 	hasLabels bool

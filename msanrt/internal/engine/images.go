@@ -32,7 +32,7 @@ func (w *worker) image(s *ir.Stmt, dst []target, src []*register) {
 	for _, to := range dst {
 		to.vary()
 	}
-	w.spent += uint64(16 * w.count)
+	w.spent += uint64(64 * w.count)
 	for lane := range w.active.all() {
 		image := w.Args[src[0].get(lane)].Image
 		var whole [4]int32

@@ -3,14 +3,9 @@ package engine
 import (
 	"fmt"
 	"slices"
-	"strings"
-	"unsafe"
 
 	"github.com/clvalidate/clvalidate/internal/ir"
-	"github.com/clvalidate/clvalidate/internal/numeric"
-	"github.com/clvalidate/clvalidate/internal/types"
 	"github.com/clvalidate/clvalidate/msanrt/internal/job"
-	"github.com/clvalidate/clvalidate/msanrt/internal/lanes"
 )
 
 // asyncCopy is a copy whose event has not been waited for.
@@ -22,25 +17,35 @@ type asyncCopy struct {
 	named bool
 }
 
-// arrive parks the active lanes at a meeting, unless the whole batch is plainly there together.
+// arrive parks the active lanes at a meeting, unless it is a barrier and they are plainly whole groups that agree.
 func (w *worker) arrive(b *block) *block {
-	together := w.horizon == nowhere && b.sync.Name == ir.SyncBarrier && slices.Equal(w.active, w.launched)
+	together := b.sync.Name == ir.SyncBarrier
 	for _, s := range b.operands {
 		together = together && w.register(s).isUniform()
 	}
 	for at := b; together && at.function.returnTo != nil; {
 		address := w.returnAddress(at.function)
-		if together = address.isUniform(); together {
-			at = w.code.blocks[address.get(0)]
+		if together = w.isAlike(address); together {
+			at = w.code.blocks[address.get(w.active.first())]
 		}
 	}
-	if !together {
+	if together && w.detector == nil && w.count == w.members {
+		w.meetings++
+		return b.next
+	}
+	for g := 0; together && g < w.groups; g++ {
+		present := w.active.countIn(g*w.groupSize, w.groupSize)
+		together = present == 0 || present == w.group[g].members
+	}
+	if w.spent += uint64(8 * w.groups); !together {
 		w.met = append(w.met, parked{b, slices.Clone(w.active)})
 		return nil
 	}
 	for g := range w.groups {
-		if w.group[g].meetings++; w.detector != nil {
-			w.detector.Barrier(g, w.register(b.operands[0]).get(0))
+		if w.active.has(g * w.groupSize) {
+			if w.group[g].meetings++; w.detector != nil {
+				w.detector.Barrier(g, w.register(b.operands[0]).get(0))
+			}
 		}
 	}
 	return b.next
@@ -72,6 +77,7 @@ func (w *worker) releaseGroups(isStuck bool) {
 		}
 		slices.Sort(present)
 		w.block = b
+		w.spent += uint64(64 + 24*len(present))
 		w.meet(g, b, present)
 		clear(w.taken)
 		for _, lane := range present {
@@ -200,48 +206,4 @@ func (w *worker) reportUnwaitedCopies() {
 			}
 		}
 	}
-}
-
-func (w *worker) collective(s *ir.Stmt, args []*register, result target, present []int) {
-	name, kind, value := s.Builtin.Op, s.Args[0].Type.Kind, args[0]
-	var total uint64
-	switch name {
-	case "broadcast":
-		total = value.get(w.broadcaster(s, args[1:], present))
-	case "all":
-		total = numeric.Truth[uint64](!slices.ContainsFunc(present, func(lane int) bool { return value.get(lane) == 0 }))
-	case "any":
-		total = numeric.Truth[uint64](slices.ContainsFunc(present, func(lane int) bool { return value.get(lane) != 0 }))
-	default:
-		operation := name[strings.LastIndexByte(name, '_')+1:]
-		op, _ := lanes.Lookup(operation, kind)
-		total = ir.Identity(operation, kind)
-		for _, lane := range present {
-			var cells [3][8]uint64
-			cells[1][0], cells[2][0] = total, value.get(lane)
-			op.One(unsafe.Pointer(&cells[0]), unsafe.Pointer(&cells[1]), unsafe.Pointer(&cells[2]), nil, 1)
-			if result.put(lane, cells[0][0]); strings.HasPrefix(name, "scan_exclusive") {
-				result.put(lane, total)
-			}
-			total = cells[0][0]
-		}
-		if strings.HasPrefix(name, "scan") {
-			return
-		}
-	}
-	for _, lane := range present {
-		result.put(lane, total)
-	}
-}
-
-// broadcaster finds the lane that local ids, or a place in the sub-group, name.
-func (w *worker) broadcaster(s *ir.Stmt, ids []*register, present []int) int {
-	var wanted [3]uint64
-	for d, id := range ids {
-		wanted[d] = id.get(present[0])
-	}
-	if s.Args[1].Type.Kind == types.UInt {
-		return present[min(int(wanted[0]), len(present)-1)]
-	}
-	return present[max(slices.IndexFunc(present, func(lane int) bool { return w.localID(lane) == wanted }), 0)]
 }

@@ -33,8 +33,9 @@ func (w *worker) print(s *ir.Stmt, src []*register) {
 			w.stop(s.Site, fmt.Sprintf("the kernel prints more than fits in %d MiB", maxOutput>>20))
 			return
 		}
+		w.spent += uint64(128 + 16*len(text))
 		g := lane / w.groupSize
-		w.prints = append(w.prints, printed{g, w.group[g].meetings, lane, text})
+		w.prints = append(w.prints, printed{g, w.meetings + w.group[g].meetings, lane, text})
 	}
 }
 

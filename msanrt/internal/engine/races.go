@@ -84,7 +84,7 @@ func (w *worker) raceBudgetError() error {
 // watch records a lane's access. For a write, it must come before memory changes, and value gives each element.
 func (a *access) watch(m *memory, lane int, what race.Access, value func(element int) uint64) {
 	w, offset, size := a.w, a.offset(lane), a.size
-	start, cell := w.index(m, lane, offset), m.region.CellSize()
+	start, cell := w.index(m, lane, offset), 1<<m.region.CellShift()
 	for at := 0; at < a.lanes*size; at += cell {
 		keepsValue := value != nil
 		for i, piece := at, min(cell, size); keepsValue && i < at+cell; i += piece {
@@ -94,13 +94,13 @@ func (a *access) watch(m *memory, lane int, what race.Access, value func(element
 			a.reportRace(m, lane, what, earlier)
 		}
 	}
-	w.spent += 4
+	w.spent += uint64(24 * a.lanes)
 }
 
 // located describes the places that locate has found.
 func (a *access) located(m *memory) race.Places {
 	w := a.w
-	return race.Places{Base: w.base, Lanes: unsafe.Slice((*uint32)(w.places), w.width), Cells: a.lanes * a.size / m.region.CellSize()}
+	return race.Places{Base: w.base, Lanes: unsafe.Slice((*uint32)(w.places), w.width), Cells: a.lanes * a.size >> m.region.CellShift()}
 }
 
 func (a *access) watchReads(m *memory) { a.watchAll(m, a.asRace(race.Read)) }
@@ -130,12 +130,10 @@ func (a *access) watchAlike(m *memory) bool {
 // storeWatched stores the lanes that plainly cannot race together, and then each of the others, whose values matter.
 func (a *access) storeWatched(m *memory) {
 	w, places := a.w, a.located(m)
-	var changing mask
-	if places.Cells == 1 {
-		changing = a.changing(m)
+	changing := a.changing(m)
+	if copy(w.unwatched, w.active); places.Cells == 1 {
+		w.detector.TouchOrdered(m.region, a.asRace(race.Write), places, w.unwatched, changing)
 	}
-	copy(w.unwatched, w.active)
-	w.detector.TouchOrdered(m.region, a.asRace(race.Write), places, w.unwatched, changing)
 	w.spent += uint64(w.count)
 	if w.unwatched.first() < 0 {
 		a.storeAll(m)
@@ -201,6 +199,7 @@ func (a *access) watchAtomic(m *memory, lane int, old, updated uint64) {
 	} else if ordering != nil {
 		order = orderOf(builtin.OrderSeqCst)
 	}
+	a.w.spent += 64
 	a.w.detector.Synchronize(m.region, what, lane, uint64(a.w.index(m, lane, a.offset(lane))), order)
 }
 

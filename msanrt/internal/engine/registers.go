@@ -128,6 +128,16 @@ func (m mask) count() (count int) {
 	return count
 }
 
+// countIn counts the lanes among some from start on.
+func (m mask) countIn(start, length int) (count int) {
+	for end := start + length; start < end; {
+		part := min(64-start&63, end-start)
+		count += bits.OnesCount64(m[start>>6] >> (start & 63) << (64 - part))
+		start += part
+	}
+	return count
+}
+
 // first returns the lowest lane, or -1.
 func (m mask) first() int {
 	for i, word := range m {

@@ -14,7 +14,9 @@ import (
 
 const (
 	// turnsBeforeYield is how often lanes go round a loop on an atomic before the others get a turn.
+	// An atomic that changes nothing counts as many turns.
 	turnsBeforeYield = 64
+	futileTurns      = turnsBeforeYield / 2
 	// stepsBetweenChecks is how often a batch looks for cancellation.
 	stepsBetweenChecks = 1 << 20
 	nowhere            = math.MaxInt
@@ -77,7 +79,7 @@ func (w *worker) schedule() {
 				w.wait(b, w.active)
 				break
 			}
-			if w.spent += b.cost * uint64(2+w.span>>3); w.spent > w.nextCheck && !w.mayGoOn() {
+			if w.spent += b.cost*uint64(2+w.span>>3) + b.costPerLane*uint64(w.count); w.spent > w.nextCheck && !w.mayGoOn() {
 				return
 			}
 			if w.execute(w.stepsOf(b)); w.halted {
@@ -181,7 +183,8 @@ func (w *worker) leave(b *block) *block {
 			w.lastGoto = b.jumpsBack
 		}
 		if b.function.spins && b.next.index <= b.index && b.next.function == b.function {
-			if w.turns++; w.turns%turnsBeforeYield == 0 && w.horizon != nowhere {
+			if w.turns++; w.turns >= turnsBeforeYield && w.horizon != nowhere {
+				w.turns = 0
 				w.yielded = append(w.yielded, parked{b.next, slices.Clone(w.active)})
 				return nil
 			}
@@ -246,7 +249,7 @@ func (w *worker) takeAlike(to, from mask, value *register, like int) {
 }
 
 func (w *worker) returnAddress(f *function) *register {
-	return w.register(w.code.variables[f.returnTo][0])
+	return w.register(f.returnSlot)
 }
 
 // callers returns the blocks that a lane in b returns to, innermost first.

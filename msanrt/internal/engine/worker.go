@@ -23,9 +23,10 @@ type worker struct {
 	addressing
 	scheduler
 
-	batch  uint64
-	groups int
-	group  []group
+	batch uint64
+	// meetings counts those of the whole batch, which no group counts as its own.
+	groups, members, meetings int
+	group                     []group
 	// traced is the lane whose shadow is logged, or -1.
 	traced int
 	halted bool
@@ -117,6 +118,7 @@ func (w *worker) runBatch(batch uint64) {
 			w.detector.StartGroup(g, first+uint64(g), w.group[g].members)
 		}
 	}
+	w.members = w.launched.count()
 	for d, s := range w.code.groupID {
 		id := w.target(s)
 		if id.setUniform(w.group[0].id[d]); w.groups > 1 && extents[d] > 1 {

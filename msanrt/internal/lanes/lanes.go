@@ -28,7 +28,16 @@ type Op struct {
 	One Func
 	// Costly says that a lane can take tens of cycles or more, so that sparse lanes are worth packing.
 	Costly bool
+	// Weight is roughly the nanoseconds that a lane takes. It is 0 for plain arithmetic, and the same on every processor.
+	Weight int
 }
+
+// The weights of the loops that are not plain.
+const (
+	costlyVectorWeight = 3
+	sharedLoopWeight   = 6
+	costlySharedWeight = 32
+)
 
 // Lookup returns the operator or built-in function of that name whose first operand is of that kind.
 // For "choose" the kind is that of the two alternatives. What a function stores through its
@@ -51,8 +60,10 @@ func Lookup(name string, kind types.Kind) (Op, bool) {
 }
 
 func (op Op) complete() Op {
-	if op.One == nil {
-		op.One = op.Run
+	if op.One == nil { // so it is not generated
+		if op.One, op.Weight = op.Run, sharedLoopWeight; op.Costly {
+			op.Weight = costlySharedWeight
+		}
 	}
 	return op
 }
@@ -62,7 +73,9 @@ func generated(name string, kind types.Kind) Op {
 	for _, class := range classes(kind) {
 		key := name + "." + class
 		if op := portableLoop(key); op.Run != nil {
-			op.One = op.Run
+			if op.One = op.Run; op.Costly {
+				op.Weight = costlyVectorWeight
+			}
 			if run := vectorLoop(key); run != nil {
 				op.Run = run
 			}
@@ -93,7 +106,7 @@ func classes(kind types.Kind) []string {
 
 // then applies a unary loop to the result of op. Both are generated, and the second must keep the slot width.
 func (op Op) then(next Op) Op {
-	return Op{Run: chain(op.Run, next.Run), One: chain(op.One, next.One), Costly: op.Costly || next.Costly}
+	return Op{Run: chain(op.Run, next.Run), One: chain(op.One, next.One), Costly: op.Costly || next.Costly, Weight: op.Weight + next.Weight}
 }
 
 func chain(first, second Func) Func {

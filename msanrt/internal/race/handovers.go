@@ -158,7 +158,9 @@ func (d *Detector) Synchronize(r *Region, a Access, lane int, index uint64, orde
 		}
 		h.count = min(h.count, math.MaxUint32-1) + 1
 		object.clock.join(&k.acquired)
-		object.clock[object.channel] = h.count
+		if object.clock[object.channel] = h.count; order.Acquires && a.Modifies {
+			k.acquired = object.clock
+		}
 		d.list(h, agent{l.item, false}, release{own, l.group.now, h.count, 1 << object.channel})
 		d.list(h, agent{l.group.first, true}, release{groups, min(max(own, groups), l.group.lastCopy), h.count, 1 << object.channel})
 	}

@@ -12,67 +12,118 @@ type Places struct {
 // FollowsAtomics reports whether Synchronize does anything.
 func (d *Detector) FollowsAtomics() bool { return d.handovers != nil }
 
-// TouchOrdered is a quick Touch for the usual lanes of a mask, whose cells have seen only their own work-item or
-// have been through a barrier since. It takes those out of the mask. A Write stops at the first other lane, and has a mask of
-// the lanes that change their cell's value, or nil if that is not known.
+// TouchOrdered is a quick Touch for the usual lanes, whose cells have seen no conflicting access but their
+// own work-item's and those before a barrier. It takes these lanes out of the mask. A Write stops at the first
+// other lane. It must be of one cell, and changing has the lanes that give theirs a new value.
 func (d *Detector) TouchOrdered(r *Region, a Access, places Places, mask, changing []uint64) {
 	if a.IsCopy {
 		return
 	}
-	tag := uint32(a.Site) << flagBits
+	s := sweep{region: r, kind: a.Kind, tag: uint32(a.Site) << flagBits, groupSize: d.groupSize, places: places, keepsLatest: d.handovers != nil}
 	if a.Modifies {
-		tag |= variedFlag
+		s.tag |= variedFlag
 	}
-	for i, word := range mask {
-		for ; word != 0; word &= word - 1 {
-			bit := bits.TrailingZeros64(word)
-			l := d.lanes[64*i+bit]
-			v := view{l.item, l.group.first, d.groupSize, l.group.orderedUpTo[r.space]}
-			now, first := record{l.item, l.group.now, tag}, (uint(places.Base)+uint(places.Lanes[64*i+bit]))>>r.shift
-			end := first + uint(places.Cells)
-			isUsual := true
-			for cell := first; cell < end && isUsual; cell++ {
-				all, at := &r.pages[cell/pageCells], cell%pageCells
-				own := &all[a.Kind]
-				isUsual = own.latest != nil && own.latest[at].tag&copyFlag == 0
-				for set := conflicts[a.Kind] & r.seen; set != 0; set &= set - 1 {
-					p := &all[bits.TrailingZeros8(set)%int(kinds)]
-					isUsual = isUsual && (p.latest == nil || v.follows(&p.latest[at]) && (p.rival == nil || v.follows(&p.rival[at])))
-				}
-				if a.Kind == Write {
-					isUsual = isUsual && (changing != nil || own.latest[at].time != now.time)
-				} else if isUsual && own.rival == nil {
-					isUsual = v.follows(&own.latest[at])
+	for i, rest := range mask {
+		for rest != 0 {
+			// One sweep takes the lanes of a word that are of one group.
+			lane := 64*i + bits.TrailingZeros64(rest)
+			l := &d.lanes[lane]
+			word := rest
+			if end := lane%64 + int(l.group.first+d.groupSize-l.item); end < 64 {
+				word &= 1<<end - 1
+			}
+			rest &^= word
+			s.first, s.now, s.orderedUpTo, s.item = l.group.first, l.group.now, l.group.orderedUpTo[r.space], l.item-uint32(lane%64)
+			s.threats = r.threats(a.Kind, l.group.place)
+			var left uint64
+			if at := (*[64]uint32)(places.Lanes[64*i:]); a.Kind == Write {
+				left = s.write(at, word, changing[i])
+			} else {
+				for cell := range places.Cells {
+					left |= s.share(at, word, uint(cell))
 				}
 			}
-			if !isUsual {
-				if a.Kind == Write {
-					return
-				}
-				continue
-			}
-			mask[i] &^= 1 << bit
-			for cell := first; cell < end; cell++ {
-				own, at := &r.pages[cell/pageCells][a.Kind], cell%pageCells
-				old, next := &own.latest[at], now
-				switch {
-				case a.Kind == Write && old.time == now.time:
-					next.tag |= old.tag&variedFlag | uint32(changing[i]>>bit&1)*variedFlag
-				case v.follows(old):
-				case v.isForeign(old) || !v.isForeign(&own.rival[at]):
-					own.rival[at] = *old
-				}
-				*old = next
+			if mask[i] &^= word &^ left; left != 0 && a.Kind == Write {
+				return
 			}
 		}
 	}
 }
 
-// view is what a lane knows without atomics.
-type view struct{ item, first, groupSize, orderedUpTo uint32 }
+// sweep is one statement's access by up to 64 lanes of a group, whose work-items count from item.
+type sweep struct {
+	region  *Region
+	places  Places
+	kind    Kind
+	threats uint8
+	// keepsLatest says that records must be the latest, as those are the least likely to have been handed over.
+	keepsLatest bool
 
-func (v view) follows(r *record) bool {
-	return r.time == 0 || r.tag&copyFlag == 0 && (r.item == v.item || r.item-v.first < v.groupSize && r.time <= v.orderedUpTo)
+	tag, item, first, groupSize, now, orderedUpTo uint32
 }
 
-func (v view) isForeign(r *record) bool { return r.time != 0 && r.item-v.first >= v.groupSize }
+func (s *sweep) follows(r *record, item uint32) bool {
+	return r.time == 0 || r.tag&copyFlag == 0 && (r.item == item || r.item-s.first < s.groupSize && r.time <= s.orderedUpTo)
+}
+
+func (s *sweep) isForeign(r *record) bool { return r.time != 0 && r.item-s.first >= s.groupSize }
+
+func (s *sweep) followsAll(all *pages, at uint, item uint32) bool {
+	for set := s.threats; set != 0; set &= set - 1 {
+		p := &all[Kind(bits.TrailingZeros8(set))%kinds]
+		if p.latest != nil && !s.follows(&p.latest[at%pageCells], item) || p.rival != nil && !s.follows(&p.rival[at%pageCells], item) {
+			return false
+		}
+	}
+	return true
+}
+
+// share records a kind of access that does not race with itself, and returns the lanes that it leaves.
+func (s *sweep) share(places *[64]uint32, word uint64, skip uint) (left uint64) {
+	base, shift, table, kind := uint(s.places.Base), s.region.shift&63, s.region.pages, s.kind%kinds
+	for ; word != 0; word &= word - 1 {
+		bit := bits.TrailingZeros64(word) & 63
+		cell, item := (base+uint(places[bit]))>>shift+skip, s.item+uint32(bit)
+		all, at := &table[cell/pageCells], cell%pageCells
+		latest, rival := all[kind].latest, all[kind].rival
+		if latest == nil || s.threats != 0 && !s.followsAll(all, at, item) {
+			left |= 1 << bit
+			continue
+		}
+		switch old := &latest[at]; {
+		case s.follows(old, item):
+			*old = record{item, s.now, s.tag}
+		case rival == nil || old.tag&copyFlag != 0:
+			left |= 1 << bit
+		case old.item-s.first >= s.groupSize:
+			rival[at], *old = *old, record{item, s.now, s.tag}
+		case rival[at].time > s.orderedUpTo && rival[at].item-s.first < s.groupSize && !s.keepsLatest:
+			// Whatever races with this access races with one of these two.
+		case s.isForeign(&rival[at]):
+			*old = record{item, s.now, s.tag}
+		default:
+			rival[at], *old = *old, record{item, s.now, s.tag}
+		}
+	}
+	return left
+}
+
+// write returns the first lane that it cannot record, and those after it.
+func (s *sweep) write(places *[64]uint32, word, changing uint64) (left uint64) {
+	base, shift, table := uint(s.places.Base), s.region.shift&63, s.region.pages
+	for ; word != 0; word &= word - 1 {
+		bit := bits.TrailingZeros64(word) & 63
+		cell, item := (base+uint(places[bit]))>>shift, s.item+uint32(bit)
+		all, at := &table[cell/pageCells], cell%pageCells
+		latest := all[Write].latest
+		if latest == nil || !s.followsAll(all, at, item) {
+			return word
+		}
+		old, tag := &latest[at], s.tag
+		if old.time == s.now {
+			tag |= old.tag&variedFlag | uint32(changing>>bit&1)*variedFlag
+		}
+		*old = record{item, s.now, tag}
+	}
+	return 0
+}

@@ -32,7 +32,7 @@ type Detector struct {
 	groupSize uint32
 	groups    []group
 	lanes     []lane
-	regions   []*Region
+	local     []*Region
 	// handovers is nil if the kernel cannot synchronize through atomics.
 	handovers *[spaces]handovers
 	budget    int64
@@ -44,6 +44,7 @@ type lane struct {
 }
 
 type group struct {
+	place      int
 	first, now uint32
 	// orderedUpTo is the time of the last barrier for each space.
 	orderedUpTo [spaces]uint32
@@ -85,10 +86,8 @@ func (d *Detector) afford(bytes int64) bool {
 
 // StartBatch forgets local memory. StartGroup must follow for each group of the batch.
 func (d *Detector) StartBatch() {
-	for _, r := range d.regions {
-		if r.space == Local {
-			r.clear()
-		}
+	for _, r := range d.local {
+		r.clear()
 	}
 	if d.handovers != nil {
 		for s := range d.handovers {
@@ -99,7 +98,7 @@ func (d *Detector) StartBatch() {
 
 // StartGroup puts the launch's group with a number at place g of the batch.
 func (d *Detector) StartGroup(g int, number uint64, members int) {
-	d.groups[g] = group{first: uint32(number) * d.groupSize, now: 1, isAlone: members == 1}
+	d.groups[g] = group{place: g, first: uint32(number) * d.groupSize, now: 1, isAlone: members == 1}
 	for i := range d.groupSize {
 		d.lanes[uint32(g)*d.groupSize+i] = lane{d.groups[g].first + i, &d.groups[g]}
 	}
@@ -108,6 +107,11 @@ func (d *Detector) StartGroup(g int, number uint64, members int) {
 // Barrier orders what a group has done, in the spaces that flags name, before what it does next.
 func (d *Detector) Barrier(g int, flags uint64) {
 	ended := d.groups[g].tick()
+	if flags>>Local&1 != 0 && len(d.groups[g].copying) == 0 {
+		for _, r := range d.local {
+			r.unsettled[g] = 0
+		}
+	}
 	for s := range spaces {
 		isNamed := flags>>s&1 != 0
 		if isNamed {

@@ -68,6 +68,8 @@ type Region struct {
 	// seen has a bit for each kind that has a page.
 	seen  uint8
 	pages []pages
+	// unsettled has the same for each group of the batch since its last barrier. It is nil in global memory.
+	unsettled []uint8
 }
 
 // NewRegion watches size bytes, of which every access covers whole cells. It returns nil if that is over the budget.
@@ -77,14 +79,26 @@ func (d *Detector) NewRegion(space Space, size uint64, cellSize int64) *Region {
 	if !d.afford(int64(count) * int64(unsafe.Sizeof(pages{}))) {
 		return nil
 	}
-	r.pages, d.regions = make([]pages, count), append(d.regions, r)
+	if r.pages = make([]pages, count); space == Local {
+		r.unsettled, d.local = make([]uint8, len(d.groups)), append(d.local, r)
+	}
 	return r
 }
 
-// CellSize returns the bytes that have one record between them.
-func (r *Region) CellSize() int { return 1 << r.shift }
+// CellShift returns the logarithm of the bytes that have one record between them.
+func (r *Region) CellShift() uint8 { return r.shift }
+
+// threats returns the kinds whose records may race with a group's access, which it is about to make.
+func (r *Region) threats(kind Kind, place int) uint8 {
+	if r.unsettled == nil {
+		return conflicts[kind] & (r.seen | 1<<kind)
+	}
+	r.unsettled[place] |= 1 << kind
+	return conflicts[kind] & r.unsettled[place]
+}
 
 func (r *Region) clear() {
+	clear(r.unsettled)
 	for i := range r.pages {
 		for _, p := range r.pages[i] {
 			if p.latest != nil {
@@ -116,7 +130,7 @@ func (d *Detector) Touch(r *Region, a Access, lane int, index uint64, keepsValue
 	if a.Modifies {
 		now.tag, keepsValue = now.tag|variedFlag, false
 	}
-	for set := conflicts[a.Kind] & r.seen; set != 0 && earlier == nil; set &= set - 1 {
+	for set := r.threats(a.Kind, l.group.place); set != 0 && earlier == nil; set &= set - 1 {
 		kind := Kind(bits.TrailingZeros8(set))
 		for _, p := range [...]*page{all[kind].latest, all[kind].rival} {
 			if p == nil || p[at].time == 0 {
