@@ -76,12 +76,15 @@ func Sanitize(program *validator.Program) (*Sanitized, []diag.Diagnostic) {
 		return nil, refusals
 	}
 	analysis.Annotate(lowered, analysis.Options{})
-	whole := sync.OnceValue(func() *ir.Sanitized {
-		return msan.Instrument(lowered, lowered.Kernels, func(*ir.Object) bool { return true })
-	})
+	all := func(mayBeUnset bool) *ir.Sanitized {
+		return msan.Instrument(lowered, lowered.Kernels, func(*ir.Object) bool { return mayBeUnset })
+	}
 	return unit.Seal(&unit.Sanitized{
-		Checked: checked, Program: lowered, Whole: whole,
-		Source: sync.OnceValue(func() string { return sanitized.Source(whole(), checked.Files) }),
+		Checked: checked, Program: lowered,
+		Whole: sync.OnceValue(func() *ir.Sanitized { return all(true) }),
+		Source: sync.OnceValue(func() string {
+			return sanitized.Source(all(true), all(false).Shadow, checked.Files)
+		}),
 		ForLaunch: func(kernel *ir.Kernel, isUnset func(*ir.Object) bool) *ir.Sanitized {
 			return msan.Instrument(lowered, []*ir.Kernel{kernel}, isUnset)
 		},

@@ -30,6 +30,7 @@ const (
 const (
 	ReadOnly = 1 << iota
 	WriteOnly
+	Null
 	HasShadow
 )
 

@@ -108,7 +108,7 @@ func (l *launch) addArgument(i int) {
 	case t.Kind != types.Pointer:
 	case given.Null:
 		arg.Kind = opencl.NullBuffer
-		l.describe(i, 0)
+		l.describe(i, abi.Null)
 	case param.Object.Space == types.Local:
 		arg.Kind, arg.Size = opencl.LocalBuffer, given.Size
 		_, _, size := l.Planes[param.Object.ID].Offsets(given.Size)

@@ -17,7 +17,7 @@ type access struct {
 	// subscripts has the tests of Bounds. index and length are the first that fails, and reported is the offset in a report.
 	subscripts              []string
 	index, length, reported string
-	// args go with Args. results go with Dst, and already hold what a bad access gives.
+	// args go with Args. results go with Dst, and already hold what a bad access gives, with the origin of a known object.
 	args, results []string
 }
 
@@ -41,12 +41,14 @@ func (w *writer) access(s *ir.Stmt) {
 			a.args = append(a.args, name)
 		}
 	}
-	for _, v := range s.Dst {
+	for i, v := range s.Dst {
+		first := "0"
 		if s.Kind == ir.Poison {
-			w.Line("%s = ULONG_MAX;", w.Receiver(v))
-		} else {
-			w.Zeroed(v)
+			first = "ULONG_MAX"
+		} else if i == 2 && s.Access.Object != nil {
+			first = fmt.Sprint(s.Access.Object.Origin)
 		}
+		w.Line("%s = %s;", w.Receiver(v), first)
 		a.results = append(a.results, w.Name(v))
 	}
 	if a.reported = a.offset; s.Access.Object != nil {
@@ -103,7 +105,12 @@ func (w *writer) found(space types.Space) view {
 		align = min(align, alignOf(o))
 	}
 	w.Line("const %s o = %s(__msan, handle);", w.objectType(space), w.finder(space))
-	return described("o", space, align, w.planesOf(objects), false)
+	v := described("o", space, align, w.planesOf(objects))
+	v.origins.condition = v.origins.at
+	if v.shadow.condition == "" {
+		v.shadow.condition = v.shadow.at
+	}
+	return v
 }
 
 // attempt prints the access behind its tests, and the report if one fails.
@@ -123,10 +130,13 @@ func (w *writer) attempt(a *access, v view) {
 	case place.Write:
 		manner, limits = "write", []string{v.writable}
 	}
-	tests, misalignment := slices.Clone(a.subscripts), "0"
+	tests, misalignment, fits := slices.Clone(a.subscripts), "0", "__msan_fits"
+	if a.Kind != ir.Probe && place.Size == place.Align && place.Skew == 0 {
+		fits += "_aligned" // a later test sees to that, if it is not proved
+	}
 	for _, limit := range limits {
 		if v.varies || !place.Inside || limit != v.size {
-			tests = append(tests, fmt.Sprintf("__msan_fits(%s, %s, %s)", a.offset, count, limit))
+			tests = append(tests, fmt.Sprintf("%s(%s, %s, %s)", fits, a.offset, count, limit))
 		}
 	}
 	if !place.Aligned && place.Align > 1 {

@@ -201,7 +201,7 @@ func (w *writer) describeFound(o *ir.Object) {
 	w.Line("o.data = %s;", v.data)
 	for i, p := range []plane{v.shadow, v.origins, v.poison} {
 		if p.at != "" {
-			w.Line("o.%s = %s;", []string{"shadow", "origins", "poison"}[i], p.at)
+			w.Line("%s", p.guard(fmt.Sprintf("o.%s = %s;", []string{"shadow", "origins", "poison"}[i], p.at)))
 		}
 	}
 	w.Line("o.object = %s, o.origin = %s, o.size = o.readable = %s, o.writable = %s;", v.object, v.origin, v.size, v.writable)

@@ -74,12 +74,16 @@ func (w *writer) kernel(k *ir.Kernel) {
 func (w *writer) argument(o *ir.Object, index int, name string) string {
 	w.runtime("argument", o.Space)
 	planes, about := w.Planes[o.ID], "__msan_about_"+name
-	isNull, areas, hasShadow := "!"+name, "__msan->shared", fmt.Sprintf("((ulong)%s >> %d & 1) && (%s.y & %d)", abi.UninitializedMacro, min(index, 63), about, abi.HasShadow)
+	areas, hasShadow := "__msan->shared", fmt.Sprintf("((ulong)%s >> %d & 1) && (%s.y & %d)", abi.UninitializedMacro, min(index, 63), about, abi.HasShadow)
+	hasOrigins := "0"
 	if o.Space == types.Local {
-		isNull, areas, hasShadow = "0", "__msan->group", "1"
+		areas, hasShadow = "__msan->group", "1"
 	}
-	return fmt.Sprintf("__msan_%[1]v_argument((%[1]v uchar *)%s, %s, %s, %s,\n        %d, %d, %d, %s, %d)", o.Space, name, isNull, about, areas,
-		o.ID, o.Origin, numeric.Truth[uint64](planes.Poison), hasShadow, numeric.Truth[uint64](planes.Origins))
+	if planes.Origins {
+		hasOrigins = cmp.Or(w.needed(o, ir.MixedOrigins), "1")
+	}
+	return fmt.Sprintf("__msan_%[1]v_argument((%[1]v uchar *)%s, %s, %s,\n        %d, %d, %d, %s, %s)", o.Space, name, about, areas,
+		o.ID, o.Origin, numeric.Truth[uint64](planes.Poison), hasShadow, hasOrigins)
 }
 
 func (w *writer) membersOf(s *layout.Struct) []*ir.Object {
@@ -134,7 +138,7 @@ func (w *writer) planesOf(objects []*ir.Object) (all abi.Planes) {
 
 func (w *writer) startPrivates(k *ir.Kernel) {
 	for _, o := range w.membersOf(abi.StructOf(w.Program, k, types.Private)) {
-		w.onStack("zero", w.inContext(o).poison.at, o.Size, o)
+		w.onStack("zero", w.inContext(o).poison, o.Size, o)
 	}
 	reached := ir.Reachable(k.Entry)
 	for _, o := range w.held {
@@ -154,7 +158,7 @@ func (w *writer) poisonLocals(k *ir.Kernel) {
 	}
 	for _, o := range locals {
 		w.runtime("local", types.NoSpace)
-		v := described("__msan->"+w.slotName(o), o.Space, 1, w.Planes[o.ID], true)
+		v := described("__msan->"+w.slotName(o), o.Space, 1, w.Planes[o.ID])
 		if o.Storage != ir.Argument {
 			v = w.inContext(o)
 		}

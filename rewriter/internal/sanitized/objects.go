@@ -41,7 +41,7 @@ func alignOf(o *ir.Object) int64 {
 }
 
 // described is the view of a variable with one of the runtime's object structs.
-func described(name string, space types.Space, align int64, planes abi.Planes, isKnown bool) view {
+func described(name string, space types.Space, align int64, planes abi.Planes) view {
 	v := view{
 		space: space, align: align, varies: true, data: name + ".data", size: name + ".size",
 		readable: name + ".readable", writable: name + ".writable", object: name + ".object", origin: name + ".origin",
@@ -49,9 +49,6 @@ func described(name string, space types.Space, align int64, planes abi.Planes, i
 	member := func(present bool, member string) (p plane) {
 		if present {
 			p.at = name + "." + member
-		}
-		if !isKnown {
-			p.condition = p.at
 		}
 		return p
 	}
@@ -72,13 +69,21 @@ func fixed(o *ir.Object) view {
 	return v
 }
 
+// needed spells when an object needs a level of shadowing that it has. It is empty for always.
+func (w *writer) needed(o *ir.Object, level ir.Shadowing) string {
+	if w.leastShadow[o.ID] >= level {
+		return ""
+	}
+	return "__msan_any_uninitialized"
+}
+
 func (w *writer) withPlanes(v view, o *ir.Object, shadow, origins, poison string) view {
 	planes := w.Planes[o.ID]
 	if planes.Shadow {
-		v.shadow.at = shadow
+		v.shadow = plane{shadow, w.needed(o, ir.OwnOrigin)}
 	}
 	if planes.Origins {
-		v.origins.at = origins
+		v.origins = plane{origins, w.needed(o, ir.MixedOrigins)}
 	}
 	if planes.Poison {
 		v.poison.at = poison
@@ -130,8 +135,8 @@ func (w *writer) named(o *ir.Object) view {
 		name := w.Local(o, o.Name, func(name string) {
 			w.Line("const %s %s = __msan->%s;", w.objectType(o.Space), name, w.slotName(o))
 		})
-		v := described(name, o.Space, alignOf(o), w.Planes[o.ID], true)
-		v.origin = fmt.Sprintf("%du", o.Origin)
+		v := described(name, o.Space, alignOf(o), w.Planes[o.ID])
+		v.origin, v.origins.condition = fmt.Sprintf("%du", o.Origin), w.needed(o, ir.MixedOrigins)
 		return v
 	}
 	type part struct {
@@ -166,16 +171,16 @@ func (w *writer) named(o *ir.Object) view {
 // start clears what no statement will: poison, and padding where nothing declares the object and copies skip it.
 func (w *writer) start(o *ir.Object, v view) {
 	if o.Origin == 0 && o.Type.IsPadded() {
-		w.onStack("zero", v.data, o.Size, o)
-		w.onStack("unpoison", v.shadow.at, o.Size, o)
+		w.onStack("zero", plane{at: v.data}, o.Size, o)
+		w.onStack("unpoison", v.shadow, o.Size, o)
 	}
-	w.onStack("zero", v.poison.at, o.Size, o)
+	w.onStack("zero", v.poison, o.Size, o)
 }
 
-func (w *writer) onStack(verb, bytes string, size int64, o *ir.Object) {
-	if bytes != "" {
+func (w *writer) onStack(verb string, bytes plane, size int64, o *ir.Object) {
+	if bytes.at != "" {
 		w.runtime("stack", types.NoSpace)
-		w.Line("__msan_%s_stack(%s, %d, %d);", verb, bytes, size, o.Align)
+		w.Line("%s", bytes.guard(fmt.Sprintf("__msan_%s_stack(%s, %d, %d);", verb, bytes.at, size, o.Align)))
 	}
 }
 
@@ -184,7 +189,7 @@ func (w *writer) lifetime(s *ir.Stmt) {
 	o := s.Object
 	if s.Kind == ir.Retire {
 		if w.Planes[o.ID].Poison {
-			w.onStack("zero", w.named(o).poison.at, o.Size, o)
+			w.onStack("zero", w.named(o).poison, o.Size, o)
 		}
 		if hasGenerations(o) {
 			w.Line("%[1]s = (%[1]s + %#x) & %#x; /* its scope ends */", w.handle(o), 1<<ir.ObjectBits, 1<<(ir.ObjectBits+ir.GenerationBits)-1)
@@ -192,17 +197,17 @@ func (w *writer) lifetime(s *ir.Stmt) {
 		return
 	}
 	v := w.named(o)
-	w.onStack("zero", v.data, o.Size, o)
+	w.onStack("zero", plane{at: v.data}, o.Size, o)
 	switch {
 	case s.Kind == ir.Clear:
-		w.onStack("unpoison", v.shadow.at, o.Size, o)
+		w.onStack("unpoison", v.shadow, o.Size, o)
 		return
 	case v.shadow.at != "" && o.Type.IsPadded():
 		w.Line("__msan_poison_padded_stack(%s, %d, %s);", v.shadow.at, o.Size, w.pattern(o.Type))
 	default:
-		w.onStack("poison", v.shadow.at, o.Size, o)
+		w.onStack("poison", v.shadow, o.Size, o)
 	}
-	w.onStack("zero", v.origins.at, 2*o.Size, o)
+	w.onStack("zero", v.origins, 2*o.Size, o)
 }
 
 // pattern spells the first shadow of one element of a padded type, and its size.

@@ -13,7 +13,6 @@ package sanitized
 import (
 	"embed"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/clvalidate/clvalidate/internal/abi"
@@ -31,22 +30,29 @@ type writer struct {
 	*printer.Printer
 	*abi.Layout
 	context
+	leastShadow []ir.Shadowing
 	// sites has those that a report can name.
 	sites map[*ir.Site]bool
 	// numbers has the index of each print among Prints, and of each call among its callee's Callers.
 	numbers map[*ir.Stmt]int
 	// variants numbers the helpers that are made for one kind of use each.
 	variants map[string]int
-	// meets says that some work-items wait for others, and searchesPrivates that a forged handle may reach private memory.
-	meets, searchesPrivates bool
+	// searchesPrivates says that a forged handle may reach private memory.
+	searchesPrivates bool
 }
 
-// Source prints a program whose positions are in files.
-func Source(program *ir.Sanitized, files *source.Set) string {
+// Source prints a program, which it changes. Its positions are in files.
+// leastShadow is what its Shadow would be if all buffers were initialized.
+func Source(program *ir.Sanitized, leastShadow []ir.Shadowing, files *source.Set) string {
 	printed := program.Program
 	printed.NoContraction = true // the embedded engine does not fuse either
-	w := &writer{Layout: abi.LayoutOf(program), sites: map[*ir.Site]bool{}, numbers: map[*ir.Stmt]int{}, variants: map[string]int{}}
+	w := &writer{Layout: abi.LayoutOf(program), leastShadow: leastShadow, sites: map[*ir.Site]bool{}, numbers: map[*ir.Stmt]int{}, variants: map[string]int{}}
 	w.Printer = printer.New(&printed, abi.Prefix, min(program.Dialect.Version, dialect.CL12), w)
+	if hasMeetings(&printed) {
+		separateJoins(&printed)
+	} else {
+		stopLoops(&printed)
+	}
 	w.survey()
 	w.runtime("options", types.NoSpace)
 	w.defineContext()
@@ -73,7 +79,6 @@ func (w *writer) survey() {
 	}
 	for _, f := range w.Program.Funcs {
 		ir.Walk(f.Body, func(s *ir.Stmt) {
-			w.meets = w.meets || s.Kind == ir.Sync
 			w.searchesPrivates = w.searchesPrivates || s.Access != nil && s.Access.Untraced && s.Access.Space.Contains(types.Private)
 		})
 	}
@@ -133,8 +138,8 @@ func (w *writer) Statement(s *ir.Stmt) bool {
 		w.Line("__msan->calls = %s << %d | %d;", saved, w.CallBits(s.Callee), w.numbers[s])
 		w.Plain(s)
 		w.Line("__msan->calls = %s;", saved)
-	case s.Kind == ir.Loop && !w.meets:
-		w.stoppable(s)
+	case s == &rejoin:
+		w.Line("__msan_rejoin();")
 	case s.Kind == ir.Print:
 		w.print(s)
 	case s.Kind == ir.Sync:
@@ -147,20 +152,6 @@ func (w *writer) Statement(s *ir.Stmt) bool {
 		return false
 	}
 	return true
-}
-
-// halted stands for the test that halting has begun.
-var halted = ir.Var{Type: &types.Type{Kind: types.Int}}
-
-// stoppable prints a loop that halting ends. With barriers, that would part a group.
-func (w *writer) stoppable(s *ir.Stmt) {
-	loop, at := *s, 0
-	if len(s.Body) > 0 && s.Body[0].ExitTest() != nil {
-		at = 1
-	}
-	stop := ir.When(halted.Value(), &ir.Stmt{Kind: ir.Break})
-	loop.Body = slices.Insert(slices.Clone(s.Body), at, stop)
-	w.Plain(&loop)
 }
 
 // Expression prints handles, and the built-ins that OpenCL C 1.2 lacks.

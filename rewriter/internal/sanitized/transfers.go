@@ -61,7 +61,10 @@ func (w *writer) loadShadow(a *access, v view) {
 	if len(a.results) < 3 {
 		return
 	}
-	if w.Line("%s = %s;", a.results[2], v.origin); v.origins.at != "" {
+	if a.Access.Object == nil {
+		w.Line("%s = %s;", a.results[2], v.origin)
+	}
+	if v.origins.at != "" {
 		call := fmt.Sprintf("%s = %s(%s, %s, %s);", a.results[2], w.originReader(t, beside(v.space)), a.at(v.origins.at), shadow, v.origin)
 		w.Line("%s", v.origins.guard(call))
 	}

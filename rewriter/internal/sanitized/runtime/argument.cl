@@ -1,14 +1,14 @@
 /* Describes a SPACE argument from what the host says of it: its size, and the place of its area above its flags. */
-static __msan_inline __msan_SPACE_object __msan_SPACE_argument(SPACE uchar *data, int is_null, ulong2 given, global uchar *areas,
+static __msan_inline __msan_SPACE_object __msan_SPACE_argument(SPACE uchar *data, ulong2 given, global uchar *areas,
     uint object, uint origin, int has_poison, int has_shadow, int has_origins)
 {
     __msan_SPACE_object o;
     global uchar *area = areas + (given.y & ~15UL);
     ulong plane = (given.x + 15) & ~15UL;
     o.data = data;
-    o.object = object | (is_null ? __msan_missing : 0) | (uint)(given.y & 3) * __msan_read_only;
+    o.object = object | (uint)(given.y & 7) * __msan_read_only;
     o.origin = origin;
-    o.size = is_null ? 0 : given.x;
+    o.size = given.x;
     o.readable = o.object & __msan_write_only ? 0 : o.size;
     o.writable = o.object & __msan_read_only ? 0 : o.size;
     o.poison = has_poison ? area : 0;

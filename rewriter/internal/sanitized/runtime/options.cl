@@ -6,7 +6,8 @@
 #define __msan_halt_on_error 0
 #endif
 
-#define __msan_has_shadow(buffer) (__msan_uninitialized_buffers != 0 && (buffer).shadow)
+#define __msan_any_uninitialized (__msan_uninitialized_buffers != 0)
+#define __msan_has_shadow(buffer) (__msan_any_uninitialized && (buffer).shadow)
 
 #ifdef __clang__
 #define __msan_inline __attribute__((always_inline))

@@ -6,7 +6,12 @@ static uint __msan_origin_in_SPACE(SPACE const ushort *origins, ulong shadow, ui
     return origin ? origin : own;
 }
 
-static void __msan_set_origin_in_SPACE(SPACE ushort *origins, ulong shadow, uint origin)
+static __msan_rare void __msan_spread_origin_in_SPACE(SPACE ushort *origins, ulong shadow, uint origin)
 {
     for (; shadow != 0; shadow >>= 8) *origins++ = (ushort)origin;
+}
+
+static void __msan_set_origin_in_SPACE(SPACE ushort *origins, ulong shadow, uint origin)
+{
+    if (shadow != 0) __msan_spread_origin_in_SPACE(origins, shadow, origin);
 }

@@ -31,8 +31,11 @@ static __msan_rare void __msan_record_fault(private __msan_work_item *item, ulon
 
 static __msan_inline int __msan_fits(ulong offset, ulong count, ulong size)
 {
-    return offset < (size >= count ? size - count + 1 : 0);
+    return count <= size && offset <= size - count;
 }
+
+/* The same for an offset that is a multiple of count, which is a power of two. */
+static __msan_inline int __msan_fits_aligned(ulong offset, ulong count, ulong size) { return (offset | (count - 1)) < size; }
 
 static __msan_rare void __msan_record_access(private __msan_work_item *item, ulong calls, uint site, uint access,
     uint object, ulong size, ulong offset, ulong count, ulong misalignment, ulong index, ulong length)
@@ -72,3 +75,10 @@ static __msan_inline ulong __msan_group_index(void)
 {
     return (get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0);
 }
+
+/* An optimizer can neither drop nor copy this, so paths join here. PoCL goes wrong where those of a check join others that skip a barrier. */
+#if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(__SPIR__)
+#define __msan_rejoin() __asm__ volatile("")
+#else
+#define __msan_rejoin()
+#endif
