@@ -105,4 +105,22 @@ kernel void k(global int *out) {
     for (;;) atomic_inc(out);
 }`},
 	},
+	{
+		Name: "launch", Severity: "error",
+		Summary: "A `.sim` file or a `// launch:` comment is malformed, or does not fit its kernel.",
+		Reason:  "Nothing is run, and the exit status of `run` is 2. The message shows the right form.",
+		Runtime: Example{Command: "test", Source: `// launch: --global 4 --arg output=4
+kernel void k(global int *out) {
+    out[get_global_id(0)] = 1;
+}`},
+	},
+	{
+		Name: "expectation", Severity: "error",
+		Summary: "A case of a corpus does not give the diagnostic, finding or contents that it states.",
+		Reason:  "Either the kernel has changed, or the expectation is out of date. `test --update` rewrites expected outputs that are kept in files.",
+		Runtime: Example{Command: "test", Source: `// launch: --global 4 --arg out=4 --expect out=fill=2
+kernel void k(global int *out) {
+    out[get_global_id(0)] = 1;
+}`},
+	},
 }
