@@ -1,0 +1,169 @@
+package msanrt_test
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/clvalidate/clvalidate"
+	"github.com/clvalidate/clvalidate/internal/randomkernel"
+	"github.com/clvalidate/clvalidate/internal/testenv"
+	"github.com/clvalidate/clvalidate/msanrt"
+	"github.com/clvalidate/clvalidate/msanrt/internal/opencl"
+)
+
+const randomDevice = "portable"
+
+// eachDriverBatch leaves out jumps into loops: PoCL 3.1 overflows its stack on one in a kernel that has a barrier.
+func eachDriverBatch(t *testing.T, mode randomkernel.Mode, count, size int, try func(*testing.T, batch)) {
+	devices, err := opencl.Devices(t.Context())
+	if !errors.Is(err, opencl.ErrNoDriver) {
+		require.NoError(t, err)
+	}
+	if !slices.ContainsFunc(devices, func(d opencl.Device) bool { return strings.Contains(strings.ToLower(d.Platform), randomDevice) }) {
+		testenv.Missing(t, "PoCL")
+	}
+	t.Setenv("POCL_CACHE_DIR", t.TempDir()) // these programs would only fill the user's cache
+	eachBatch(t, mode, count, size, func(t *testing.T, b batch) { try(t, batch{b.Reducible(), b.count}) })
+}
+
+func runOnDriver(t *testing.T, source, options string, args ...opencl.Arg) {
+	t.Helper()
+	_, err := opencl.Run(t.Context(), &opencl.Job{
+		Device: randomDevice, Source: source, Options: "-w " + options, Kernel: "k", Args: args, Timeout: time.Minute,
+		Dimensions: 1, Global: [3]uint64{randomkernel.Items}, Local: [3]uint64{randomkernel.GroupSize},
+	})
+	require.NoError(t, err, "with the options %q", options)
+}
+
+func ulongArg(n int) opencl.Arg { return opencl.Arg{Data: clvalidate.ValueOf(uint64(n))} }
+
+func bufferArg(data []byte) opencl.Arg {
+	return opencl.Arg{Kind: opencl.Buffer, Data: data, ReadBack: true}
+}
+
+var spareArg = opencl.Arg{Kind: opencl.LocalBuffer, Size: 4 * randomkernel.Spare}
+
+func (b batch) originalOnDriver(t *testing.T) memory {
+	t.Helper()
+	m := b.memory()
+	runOnDriver(t, b.Text, "-cl-opt-disable",
+		bufferArg(m.hashes), bufferArg(m.totals), bufferArg(m.scratch), opencl.Arg{Kind: opencl.ConstantBuffer, Data: m.in}, spareArg, ulongArg(0))
+	return m
+}
+
+var kernelStart = regexp.MustCompile(`void k\([^)]*\)\s*\{`)
+
+// hardenedOnDriver gives each buffer a margin on both sides, which must stay as it is.
+func (b batch) hardenedOnDriver(t *testing.T) memory {
+	t.Helper()
+	m, margin := b.memory(), bytes.Repeat([]byte{0xa5}, 1024)
+	buffers, elementSizes := [][]byte{m.hashes, m.totals, m.scratch, m.in}, []int{8, 4, 1, 4}
+	var args []opencl.Arg
+	skip := ""
+	for i, name := range []string{"hashes", "totals", "scratch", "in"} {
+		args = append(args, bufferArg(slices.Concat(margin, buffers[i], margin)), ulongArg(len(buffers[i])/elementSizes[i]))
+		skip += fmt.Sprintf(" %s += %d;", name, len(margin)/elementSizes[i])
+	}
+	source := b.hardened(t)
+	require.True(t, kernelStart.MatchString(source))
+	runOnDriver(t, kernelStart.ReplaceAllString(source, "${0}"+skip), "", append(args, spareArg, ulongArg(randomkernel.Spare), ulongArg(0))...)
+	for i, buffer := range buffers {
+		data := args[2*i].Data
+		assert.True(t, bytes.HasPrefix(data, margin) && bytes.HasSuffix(data, margin), "a margin of buffer %d has changed", i)
+		copy(buffer, data[len(margin):])
+	}
+	return m
+}
+
+func TestRandomCleanProgramsAgreeWithTheDriver(t *testing.T) {
+	eachDriverBatch(t, randomkernel.Clean, 4, 4, func(t *testing.T, b batch) {
+		original := b.originalOnDriver(t)
+		embedded, faults := b.sanitized(t, msanrt.Options{})
+		assert.Empty(t, faults)
+		assertSameResults(t, original, embedded, "on the embedded engine")
+		assertSameResults(t, original, b.hardenedOnDriver(t), "hardened")
+	})
+}
+
+func TestRandomProgramsAreSanitizedAlikeOnTheDriver(t *testing.T) {
+	for _, mode := range []randomkernel.Mode{randomkernel.Clean, randomkernel.Planted, randomkernel.Wild} {
+		eachDriverBatch(t, mode, 2, 2, func(t *testing.T, b batch) {
+			want, wanted := b.sanitized(t, msanrt.Options{})
+			got, faults := b.sanitized(t, msanrt.Options{Device: randomDevice, Timeout: time.Minute})
+			assertSameFaults(t, wanted, faults)
+			assertSameResults(t, want, got, "on the driver")
+		})
+	}
+}
+
+func TestRandomWildProgramsAreContainedOnTheDriver(t *testing.T) {
+	for _, mode := range []randomkernel.Mode{randomkernel.Wild, randomkernel.Forged} {
+		eachDriverBatch(t, mode, 8, 8, func(t *testing.T, b batch) {
+			if hardened := b.hardenedOnDriver(t); mode == randomkernel.Wild {
+				embedded, _ := b.sanitized(t, msanrt.Options{}, "OPAQUE")
+				assertSameResults(t, embedded, hardened, "hardened")
+			}
+		})
+	}
+}
+
+func TestRandomWildProgramsAreCleanUnderOclgrind(t *testing.T) {
+	oclgrind := testenv.Program(t, "oclgrind-kernel")
+	for _, mode := range []randomkernel.Mode{randomkernel.Wild, randomkernel.Forged} {
+		eachBatch(t, mode, 8, 8, func(t *testing.T, b batch) {
+			if hardened := b.hardenedOnOclgrind(t, oclgrind); mode == randomkernel.Wild {
+				embedded, _ := b.sanitized(t, msanrt.Options{}, "OPAQUE")
+				assertSameResults(t, embedded, hardened, "hardened")
+			}
+		})
+	}
+}
+
+var (
+	dumpedHash   = regexp.MustCompile(`hashes\[\d+\] = (\d+)`)
+	warningCount = regexp.MustCompile(`\d+ warnings? generated\.\n`)
+)
+
+func (b batch) hardenedOnOclgrind(t *testing.T, oclgrind string) memory {
+	t.Helper()
+	m, folder := b.memory(), t.TempDir()
+	launch := fmt.Sprintf("random.cl\nk\n%d 1 1\n%d 1 1\n", randomkernel.Items, randomkernel.GroupSize)
+	add := func(bytes int, contents string, length int) {
+		launch += fmt.Sprintf("<size=%d%s\n<size=8 ulong> %d\n", bytes, contents, length)
+	}
+	add(len(m.hashes), " ulong fill=0 dump>", len(m.hashes)/8)
+	add(len(m.totals), " uint fill=0>", len(m.totals)/4)
+	add(len(m.scratch), " uchar fill=0>", len(m.scratch))
+	add(len(m.in), " uint> "+strings.Trim(fmt.Sprint(clvalidate.ElementsOf[uint32](m.in)), "[]"), randomkernel.Inputs)
+	add(4*randomkernel.Spare, ">", randomkernel.Spare)
+	require.NoError(t, os.WriteFile(filepath.Join(folder, "random.sim"), []byte(launch+"<size=8 long> 0\n"), 0o644))
+	require.NoError(t, os.WriteFile(filepath.Join(folder, "random.cl"), []byte(b.hardened(t)), 0o644))
+
+	var complaints strings.Builder
+	command := exec.CommandContext(t.Context(), oclgrind, "--uninitialized", "--num-threads", "1", "--max-errors", "3", "--build-options", "-w -cl-opt-disable", "random.sim")
+	command.Dir, command.Stderr = folder, &complaints
+	output, err := command.Output()
+	require.Empty(t, warningCount.ReplaceAllString(complaints.String(), ""))
+	require.NoError(t, err)
+	dumped := dumpedHash.FindAllStringSubmatch(string(output), -1)
+	require.Len(t, dumped, len(m.hashes)/8)
+	for i, match := range dumped {
+		hash, err := strconv.ParseUint(match[1], 10, 64)
+		require.NoError(t, err)
+		copy(m.hashes[8*i:], clvalidate.ValueOf(hash))
+	}
+	return m
+}
