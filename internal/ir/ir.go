@@ -57,6 +57,8 @@ type Kernel struct {
 	Symbol *ast.Symbol
 	Entry  *Func
 	Params []Param
+	// Structs has its private and its local struct, as far as it needs them.
+	Structs []*layout.Struct
 }
 
 // Param is a kernel's parameter. A pointer or a struct has an Object, and the others have a Var among the entry's Params.

@@ -3,7 +3,6 @@ package harden
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/clvalidate/clvalidate/internal/ir"
@@ -92,10 +91,7 @@ type localMemory struct {
 
 // declareMemory declares the kernel's structs, and returns the local one.
 func (h *hardener) declareMemory(k *ir.Kernel, values map[string]string) (locals []localMemory) {
-	for _, s := range h.Program.Structs {
-		if !slices.Contains(s.Kernels, k.Symbol) {
-			continue
-		}
+	for _, s := range k.Structs {
 		field := s.Space.String() + "s"
 		h.Line("%v %s %s_%s;", s.Space, h.StructType(s), Prefix, field)
 		values[field], values[field+"_size"] = fmt.Sprintf("(%v uchar *)&%s_%s", s.Space, Prefix, field), fmt.Sprint(s.Size)
@@ -105,12 +101,15 @@ func (h *hardener) declareMemory(k *ir.Kernel, values map[string]string) (locals
 			h.clear(values[field], s.Size, s.Align)
 		}
 	}
-	if passed := h.passed(); len(passed) > 0 {
+	if len(h.passed) > 0 {
 		h.Line("%[1]s_passed %[1]s_in_transit;", Prefix)
 		values["passed"] = "&" + Prefix + "_in_transit"
-		reached := ir.Reachable(k.Entry)
-		for _, o := range passed {
-			if o.Type.IsPadded() && slices.Contains(reached, o.Owner) { // copies skip padding
+		reached := map[*ir.Func]bool{}
+		for _, f := range ir.Reachable(k.Entry) {
+			reached[f] = true
+		}
+		for _, o := range h.passed {
+			if o.Type.IsPadded() && reached[o.Owner] { // copies skip padding
 				h.clear(fmt.Sprintf("(private uchar *)%s_in_transit.%s", Prefix, passedName(o)), o.Size, o.Align)
 			}
 		}

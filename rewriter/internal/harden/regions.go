@@ -23,6 +23,7 @@ type regions struct {
 	// slots has each argument's place among those of its address space, and counts the most that a kernel has.
 	slots  map[*ir.Object]int
 	counts [types.Generic]int
+	passed []*ir.Object
 	// searchesPrivates says that some untraced pointer may reach any byte of the private struct.
 	searchesPrivates bool
 }
@@ -39,6 +40,7 @@ func regionsOf(program *ir.Program) regions {
 			}
 		}
 	}
+	r.passed = slices.DeleteFunc(slices.Clone(program.Objects[1:]), func(o *ir.Object) bool { return o.Storage != ir.Passed })
 	for _, f := range program.Funcs {
 		ir.Walk(f.Body, func(s *ir.Stmt) {
 			r.searchesPrivates = r.searchesPrivates || s.Access != nil && s.Access.Untraced && s.Access.Space.Contains(types.Private)
@@ -113,10 +115,6 @@ func (h *hardener) extentOf(o *ir.Object) extent {
 
 func passedName(o *ir.Object) string { return fmt.Sprint("struct", o.ID) }
 
-func (h *hardener) passed() (objects []*ir.Object) {
-	return slices.DeleteFunc(slices.Clone(h.Program.Objects[1:]), func(o *ir.Object) bool { return o.Storage != ir.Passed })
-}
-
 type field struct{ typ, name string }
 
 func (h *hardener) contextFields() (fields []field) {
@@ -132,10 +130,10 @@ func (h *hardener) contextFields() (fields []field) {
 			fields = append(fields, field{space.String() + " uchar *", name}, field{"ulong ", name + "_size"})
 		}
 	}
-	if passed := h.passed(); len(passed) > 0 {
+	if len(h.passed) > 0 {
 		name := h.Define("passed", func(name string) {
 			h.Line("/* Structs on their way into and out of functions. */\ntypedef struct {")
-			for _, o := range passed {
+			for _, o := range h.passed {
 				h.Line("    %s;", h.Storage(passedName(o), o.Type, o.Align, nil))
 			}
 			h.Line("} %s;", name)

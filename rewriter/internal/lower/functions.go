@@ -73,7 +73,7 @@ func (l *lowerer) body() {
 	l.fn.Body = l.out
 }
 
-func (l *lowerer) kernel(f *ast.Symbol, isCalled bool) {
+func (l *lowerer) kernel(f *ast.Symbol, isCalled bool) *ir.Kernel {
 	l.begin(f)
 	k := &ir.Kernel{Symbol: f, Entry: l.fn}
 	l.program.Kernels = append(l.program.Kernels, k)
@@ -89,10 +89,11 @@ func (l *lowerer) kernel(f *ast.Symbol, isCalled bool) {
 	}
 	if !isCalled {
 		l.body()
-		return
+		return k
 	}
 	l.invoke(l.signatures[f], args, f.Pos)
 	l.fn.Body, l.fn.HasLabels = append(l.out, &ir.Stmt{Kind: ir.Return}), false
+	return k
 }
 
 // argument makes what a host passes for p.

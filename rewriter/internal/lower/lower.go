@@ -70,8 +70,14 @@ func Program(checked *ast.Program, structs []*layout.Struct, log *source.Log) *i
 			l.callee(f)
 		}
 	}
+	kernels := map[*ast.Symbol]*ir.Kernel{}
 	for _, f := range checked.Kernels() {
-		l.kernel(f, called[f])
+		kernels[f] = l.kernel(f, called[f])
+	}
+	for _, s := range structs {
+		for _, f := range s.Kernels {
+			kernels[f].Structs = append(kernels[f].Structs, s)
+		}
 	}
 	return l.program
 }

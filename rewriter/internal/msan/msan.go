@@ -66,7 +66,7 @@ func Instrument(program *ir.Program, kernels []*ir.Kernel, mayBeUnset func(*ir.O
 		result.Funcs = append(result.Funcs, p.funcs[f])
 	}
 	for _, k := range kernels {
-		result.Kernels = append(result.Kernels, &ir.Kernel{Symbol: k.Symbol, Params: k.Params, Entry: p.funcs[k.Entry]})
+		result.Kernels = append(result.Kernels, &ir.Kernel{Symbol: k.Symbol, Params: k.Params, Structs: k.Structs, Entry: p.funcs[k.Entry]})
 	}
 	for _, o := range program.Objects[1:] {
 		result.Shadow[o.ID] = p.dirt.shadowing(o)

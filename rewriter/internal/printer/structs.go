@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/clvalidate/clvalidate/internal/constant"
@@ -69,11 +68,9 @@ func (p *Printer) initializer(t *types.Type, align int64, data []byte) string {
 }
 
 // StructType names the type of a private or local address-space struct.
-func (p *Printer) StructType(s *layout.Struct) string {
-	return p.structType(s, make([][]byte, len(s.Members)))
-}
+func (p *Printer) StructType(s *layout.Struct) string { return p.structType(s, nil) }
 
-func (p *Printer) structType(s *layout.Struct, data [][]byte) string {
+func (p *Printer) structType(s *layout.Struct, data map[int64][]byte) string {
 	name := s.Space.String() + "s"
 	if len(s.Kernels) > 0 {
 		name += "_of_" + s.Kernels[0].Name
@@ -81,9 +78,9 @@ func (p *Printer) structType(s *layout.Struct, data [][]byte) string {
 	return p.Define("struct_"+name, func(name string) {
 		p.Line("typedef struct __attribute__((aligned(%d))) {", s.Align)
 		names := namespace{}
-		p.eachField(s, func(size int64) { p.Line("    uchar %s[%d];", names.fresh("padding"), size) }, func(i int, m layout.Member) {
+		p.eachField(s, func(size int64) { p.Line("    uchar %s[%d];", names.fresh("padding"), size) }, func(m layout.Member) {
 			p.members[member{s, m.Offset}] = names.fresh(m.Variable.Name)
-			p.Line("    %s; /* %s, at %d */", p.Storage(p.members[member{s, m.Offset}], m.Variable.Type, m.Align, data[i]), m.Variable.Type.Resolved(), m.Offset)
+			p.Line("    %s; /* %s, at %d */", p.Storage(p.members[member{s, m.Offset}], m.Variable.Type, m.Align, data[m.Offset]), m.Variable.Type.Resolved(), m.Offset)
 		})
 		p.Line("} %s;", name)
 		p.assertSize(name, name, s.Size)
@@ -94,13 +91,13 @@ func (p *Printer) assertSize(name, typeName string, size int64) {
 	p.Line("typedef char %s_has_its_size[sizeof(%s) == %d ? 1 : -1];", name, typeName, size)
 }
 
-func (p *Printer) eachField(s *layout.Struct, padding func(size int64), field func(int, layout.Member)) {
+func (p *Printer) eachField(s *layout.Struct, padding func(size int64), field func(layout.Member)) {
 	var end int64
-	for i, m := range s.Members {
+	for _, m := range s.Members {
 		if m.Offset > end {
 			padding(m.Offset - end)
 		}
-		field(i, m)
+		field(m)
 		end = m.Offset + max(m.Variable.Type.Size(), 1)
 	}
 	if s.Size > end {
@@ -114,16 +111,15 @@ func (p *Printer) Member(o *ir.Object) string { return p.members[member{o.Struct
 // StaticStruct names the variable that is the constant or the global struct. dataOf gives each object's first value.
 func (p *Printer) StaticStruct(s *layout.Struct, dataOf func(*ir.Object) []byte) string {
 	return p.Define(s.Space.String()+"s", func(name string) {
-		data := make([][]byte, len(s.Members))
+		data := map[int64][]byte{}
 		for _, o := range p.Program.Objects[1:] {
 			if o.Struct == s {
-				i, _ := slices.BinarySearchFunc(s.Members, o.Offset, func(m layout.Member, offset int64) int { return int(m.Offset - offset) })
-				data[i] = dataOf(o)
+				data[o.Offset] = dataOf(o)
 			}
 		}
 		p.Line("%v %s %s = {", s.Space, p.structType(s, data), name)
-		p.eachField(s, func(int64) { p.Line("    { 0 },") }, func(i int, m layout.Member) {
-			p.Line("    %s,", p.initializer(m.Variable.Type, m.Align, data[i]))
+		p.eachField(s, func(int64) { p.Line("    { 0 },") }, func(m layout.Member) {
+			p.Line("    %s,", p.initializer(m.Variable.Type, m.Align, data[m.Offset]))
 		})
 		p.Line("};")
 	})
