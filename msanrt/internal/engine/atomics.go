@@ -31,7 +31,7 @@ func (a *atomicAccess) run() {
 		w.atomics.Lock()
 		defer w.atomics.Unlock()
 	}
-	w.spent += uint64(2 * w.count)
+	w.spent += uint64(32 + 2*w.count)
 	m := a.locate(a.extent)
 	if m == nil || m.sharing == perWorkItem || !m.isClean() && a.readsUnset(m) || m.region != nil && !a.watchAlike(m) {
 		a.runEach()

@@ -37,9 +37,11 @@ func (c *compiler) compileBlock(b *block) {
 	}
 	c.presumed, c.memoryIsPremised, c.touchesShadow = nil, false, false
 	b.general = c.compileVersion(b)
-	b.cost = uint64(len(b.general.instructions) + 1)
+	b.cost = uint64(len(b.general.instructions) + 2)
 	for _, i := range b.general.instructions {
-		b.costPerLane += uint64(i.op.Weight)
+		if b.costPerLane += uint64(i.op.Weight); i.statement != nil {
+			b.cost += 2
+		}
 	}
 	if c.touchesShadow && c.job.Trace == nil {
 		c.presumed, c.memoryIsPremised = map[*ir.Var][]*slot{}, true

@@ -9,6 +9,9 @@
 // next. Callees come before their callers, and a loop before what follows it, so this one
 // rule brings lanes together again. Each function has a register for its return address.
 //
+// An access is checked and made for all lanes at once, and lane by lane if any may fail.
+// A batch of one lane has nothing to share, and runs on package solo.
+//
 // Batches are spread over the cores, but their shape never depends on how many
 // there are, so neither do the findings. Kernel memory is Go slices: a check that
 // a pass wrongly removed is an error of the run, and cannot corrupt the host.
@@ -124,6 +127,9 @@ func (r *run) plan() (workers int, err error) {
 	need := func(groups int) int64 { return perLane*int64(widthFor(groups*r.groupSize)) + perGroup*int64(groups) }
 	budget := min(r.MaxMemory, maxObject)
 	r.groupsPerBatch = int(min(uint64(max(batchLanes/r.groupSize, 1)), r.groups))
+	if r.groupSize == 1 && r.groups <= mostAlone && !r.DataRaces && !r.code.entry.function.spins {
+		r.groupsPerBatch = 1
+	}
 	for r.groupsPerBatch > 1 && need(r.groupsPerBatch) > min(budget, 16<<20) {
 		r.groupsPerBatch /= 2
 	}

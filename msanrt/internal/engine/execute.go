@@ -24,35 +24,44 @@ func (w *worker) bind(v *version) *program {
 	for _, o := range v.objects {
 		p.memories = append(p.memories, w.memories[o.ID])
 	}
-	steps := p.steps
 	for n := range v.instructions {
-		i := &v.instructions[n]
-		src, dst := make([]*register, len(i.src)), make([]target, len(i.dst))
-		for k, s := range i.src {
-			src[k] = w.register(s)
-		}
-		for k, s := range i.dst {
-			dst[k] = w.target(s)
-		}
-		switch {
-		case i.isTest:
-			condition, isOpposite := src[0], i.isOpposite
-			steps[n].do = func() { w.test(condition, isOpposite) }
-		case i.isMove:
-			to, from, lastBlock, consumes := dst[0], src[0], i.dst[0].lastBlock, i.consumes
-			if i.dst[0].class == scratch {
-				lastBlock = -1
-			}
-			steps[n].do = func() { w.move(to, from, lastBlock, consumes) }
-		case i.statement != nil:
-			steps[n].do = w.bindStatement(i.statement, i.address, dst, src)
-		default:
-			// An operand that is missing repeats the first, which spares the hot path a test.
-			src = append(src, src[0], src[0])
-			steps[n] = step{Op: i.op, dst: dst[0], a: src[0], b: src[1], c: src[2], absorbs: i.absorbs}
-		}
+		p.steps[n] = w.bindStep(&v.instructions[n])
 	}
 	return p
+}
+
+func (w *worker) registersOf(i *instruction) (dst []target, src []*register) {
+	dst, src = make([]target, len(i.dst)), make([]*register, len(i.src))
+	for k, s := range i.dst {
+		dst[k] = w.target(s)
+	}
+	for k, s := range i.src {
+		src[k] = w.register(s)
+	}
+	return dst, src
+}
+
+func (w *worker) bindStep(i *instruction) step {
+	if i.statement != nil {
+		dst, src := w.registersOf(i)
+		return step{do: w.bindStatement(i.statement, i.address, dst, src)}
+	}
+	first := w.register(i.src[0])
+	if i.isTest {
+		isOpposite := i.isOpposite
+		return step{do: func() { w.test(first, isOpposite) }}
+	}
+	to := w.target(i.dst[0])
+	if i.isMove {
+		lastBlock, consumes := i.dst[0].lastBlock, i.consumes
+		if i.dst[0].class == scratch {
+			lastBlock = -1
+		}
+		return step{do: func() { w.move(to, first, lastBlock, consumes) }}
+	}
+	// An operand that is missing repeats another, which spares the hot path a test.
+	last := len(i.src) - 1
+	return step{Op: i.op, dst: to, a: first, b: w.register(i.src[min(1, last)]), c: w.register(i.src[last]), absorbs: i.absorbs}
 }
 
 func (w *worker) bindStatement(s *ir.Stmt, at *address, dst []target, src []*register) func() {

@@ -79,14 +79,24 @@ func (w *worker) schedule() {
 				w.wait(b, w.active)
 				break
 			}
-			if w.spent += b.cost*uint64(2+w.span>>3) + b.costPerLane*uint64(w.count); w.spent > w.nextCheck && !w.mayGoOn() {
+			if w.spent += b.stepsFor(w.span, w.count); w.spent > w.nextCheck && !w.mayGoOn() {
 				return
 			}
-			if w.execute(w.stepsOf(b)); w.halted {
+			if w.alone != nil {
+				b = w.runAlone(b)
+			} else {
+				w.execute(w.stepsOf(b))
+			}
+			if w.halted {
 				return
 			}
 		}
 	}
+}
+
+// stepsFor returns what a block costs for some lanes. A step is meant to take about a nanosecond.
+func (b *block) stepsFor(span, count int) uint64 {
+	return b.cost*uint64(3+span>>3) + b.costPerLane*uint64(count)
 }
 
 // wait leaves lanes at a block.

@@ -20,6 +20,8 @@ type worker struct {
 	// detector is nil unless the run looks for races.
 	detector            *race.Detector
 	unwatched, changing mask
+	// alone is nil unless a batch has one lane.
+	alone *alone
 	addressing
 	scheduler
 
@@ -60,6 +62,9 @@ func newWorker(r *run) *worker {
 		for lane := range w.lanes {
 			w.register(s).put(lane, job.Coordinates(uint64(lane%r.groupSize), r.Local)[d])
 		}
+	}
+	if w.lanes == 1 {
+		w.alone = newAlone(r.code.blocks)
 	}
 	w.initScheduler()
 	w.initAddressing()

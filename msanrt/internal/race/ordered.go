@@ -80,6 +80,9 @@ func (s *sweep) followsAll(all *pages, at uint, item uint32) bool {
 
 // share records a kind of access that does not race with itself, and returns the lanes that it leaves.
 func (s *sweep) share(places *[64]uint32, word uint64, skip uint) (left uint64) {
+	if s.threats == 0 && !s.keepsLatest {
+		word = s.unshared(places, word, skip)
+	}
 	base, shift, table, kind := uint(s.places.Base), s.region.shift&63, s.region.pages, s.kind%kinds
 	for ; word != 0; word &= word - 1 {
 		bit := bits.TrailingZeros64(word) & 63
@@ -97,8 +100,7 @@ func (s *sweep) share(places *[64]uint32, word uint64, skip uint) (left uint64) 
 			left |= 1 << bit
 		case old.item-s.first >= s.groupSize:
 			rival[at], *old = *old, record{item, s.now, s.tag}
-		case rival[at].time > s.orderedUpTo && rival[at].item-s.first < s.groupSize && !s.keepsLatest:
-			// Whatever races with this access races with one of these two.
+		case s.isShared(&rival[at]) && !s.keepsLatest:
 		case s.isForeign(&rival[at]):
 			*old = record{item, s.now, s.tag}
 		default:
@@ -106,6 +108,29 @@ func (s *sweep) share(places *[64]uint32, word uint64, skip uint) (left uint64) 
 		}
 	}
 	return left
+}
+
+// isShared reports whether a rival is of this group since its last barrier. Whatever races with a further
+// access of that kind then races with the rival or with the latest, so it needs no record.
+func (s *sweep) isShared(rival *record) bool {
+	return rival.time > s.orderedUpTo && rival.item-s.first < s.groupSize && rival.tag&copyFlag == 0
+}
+
+// unshared drops the lanes whose cells are shared, as far as they lie in the page of the first.
+func (s *sweep) unshared(places *[64]uint32, word uint64, skip uint) uint64 {
+	shift := s.region.shift & 63
+	number := ((uint(s.places.Base)+uint(places[bits.TrailingZeros64(word)&63]))>>shift + skip) / pageCells
+	rivals := s.region.pages[number][s.kind].rival
+	if rivals == nil {
+		return word
+	}
+	start := uint(s.places.Base) + (skip-number*pageCells)<<shift
+	for rest := word; rest != 0; rest &= rest - 1 {
+		if at := (start + uint(places[bits.TrailingZeros64(rest)&63])) >> shift; at < pageCells && s.isShared(&rivals[at]) {
+			word ^= rest & -rest
+		}
+	}
+	return word
 }
 
 // write returns the first lane that it cannot record, and those after it.
