@@ -9,6 +9,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"runtime/debug"
 	"strings"
@@ -35,7 +36,7 @@ func serve(method, settings string, source, files js.Value) (js.Value, error) {
 	decoder := json.NewDecoder(strings.NewReader(settings))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&c); err != nil {
-		return js.Undefined(), fmt.Errorf("bad options: %w", err)
+		return js.Undefined(), optionError(err)
 	}
 	// One byte past the limit is enough for the source to be refused.
 	c.source, c.Files = bytesFrom(source.Call("subarray", 0, parser.MaxFileSize+1)), filesFrom(files)
@@ -52,4 +53,13 @@ func serve(method, settings string, source, files js.Value) (js.Value, error) {
 		return c.suggest()
 	}
 	return js.Undefined(), fmt.Errorf("unknown method %q", method)
+}
+
+// optionError words a fault of decoding without Go's names.
+func optionError(err error) error {
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+		name := wrong.Field[strings.LastIndex(wrong.Field, ".")+1:]
+		return fmt.Errorf("the option %s cannot take this %s", strings.ToLower(name[:1])+name[1:], wrong.Value)
+	}
+	return errors.New(strings.Replace(err.Error(), "json: unknown field", "unknown option", 1))
 }

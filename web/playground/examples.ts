@@ -20,7 +20,7 @@ export const examples: Example[] = [
   {
     title: "An unset value and an overrun",
     source: smooth,
-    launch: "--global 32 --local 16\n--arg in=32:random=0,9 --arg out=30 --arg n=30",
+    launch: "--global 32 --local 16\n--arg in=32:random=1,9 --arg out=30 --arg n=30",
     tab: "run",
   },
   {

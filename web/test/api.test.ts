@@ -48,7 +48,8 @@ test("a file gives the same result however it was saved", async () => {
 
 test("a call that makes no sense rejects", async () => {
   await assert.rejects(check(clean, { std: "CL9" } as never), /CL9/);
-  await assert.rejects(check(clean, { define: ["N"] } as never), /unknown field "define"/);
+  await assert.rejects(check(clean, { define: ["N"] } as never), /unknown option "define"/);
+  await assert.rejects(check(clean, { includeDirs: "lib" } as never), /the option includeDirs cannot take this string/);
   await assert.rejects(check(7 as never), /the source must be a string or a typed array/);
   await assert.rejects(run(clean), /no launch is given/);
   await assert.rejects(run(clean, { launch: "--global 4" }), /'out'/);
@@ -137,4 +138,12 @@ test("too large or too deep a program gets the command's diagnostic, and the nex
 test("Node.js has the stack for a chain just within the limit", async () => {
   const { outcome } = await run(deepPrograms.sum(2000), { launch: `${deepLaunch} --print p` });
   assert.equal(outcome?.output, "p[0] = 2001\np[1] = 1\n");
+});
+
+test("running out of memory is a diagnostic, and the next call works", async () => {
+  // With its first contents, its shadow and the saved files, the buffer needs over 4 GiB.
+  const { diagnostics } = await run(clean, { launch: `--global 1 --arg out=${2 ** 28} --save out=a --save out=b`, maxMemory: 2 ** 30 });
+  assert.deepEqual(brief(diagnostics), ["kernel.cl:1 error limit"]);
+  assert.match(diagnostics[0]?.message ?? "", /more memory/);
+  assert.deepEqual((await run(clean, { launch: "--global 1 --arg out=1" })).outcome?.findings, []);
 });

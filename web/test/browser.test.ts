@@ -117,13 +117,15 @@ describe("in Chromium", { skip: !chromiumPath && !process.env.CI && "chromium is
 
   test("rewritten source follows the original", async () => {
     await page.getByRole("tab", { name: "Hardened" }).click();
-    await shows("#hardened .cm-content", /_wcl_out_size/);
+    await shows("#hardened .cm-content", /smooth/);
     await type("kernel void");
     await shows("#hardened .rule", /syntax/);
     await type("kernel void k(global int *renamed) { renamed[1] = 1; }");
-    await shows("#hardened .cm-content", /_wcl_renamed_size/);
+    await shows("#hardened .cm-content", /^Show \d+ lines.*_wcl_renamed_size/);
+    await page.locator("#hardened .unfold").press("Enter");
+    await shows("#hardened .cm-content", /^\/\* WebCL Validator/);
     await page.getByRole("tab", { name: "Sanitized" }).click();
-    await shows("#sanitized .cm-content", /__msan/);
+    await shows("#sanitized .cm-content", /^Show \d+ lines.*__msan/);
   });
 
   test("an endless run leaves the page alive, and can be cancelled", async () => {

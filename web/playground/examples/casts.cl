@@ -1,4 +1,4 @@
-// Pointer casts, from safe to wrong. Nothing has to run.
+// Pointer casts, from safe to wrong. The check needs no run.
 kernel void casts(global const float *in, global float4 *out,
                   global char *bytes, int offset)
 {
