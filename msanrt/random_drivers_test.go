@@ -36,14 +36,17 @@ func eachDriverBatch(t *testing.T, mode randomkernel.Mode, count, size int, try 
 		testenv.Missing(t, "PoCL")
 	}
 	t.Setenv("POCL_CACHE_DIR", t.TempDir()) // these programs would only fill the user's cache
-	eachBatch(t, mode, count, size, func(t *testing.T, b batch) { try(t, batch{b.Reducible(), b.count}) })
+	eachBatch(t, mode, count, size, func(t *testing.T, b batch) {
+		b.Source = b.Reducible()
+		try(t, b)
+	})
 }
 
-func runOnDriver(t *testing.T, source, options string, args ...opencl.Arg) {
+func (b batch) runOnDriver(t *testing.T, source, options string, args ...opencl.Arg) {
 	t.Helper()
 	_, err := opencl.Run(t.Context(), &opencl.Job{
 		Device: randomDevice, Source: source, Options: "-w " + options, Kernel: "k", Args: args, Timeout: time.Minute,
-		Dimensions: 1, Global: [3]uint64{randomkernel.Items}, Local: [3]uint64{randomkernel.GroupSize},
+		Dimensions: 1, Global: [3]uint64{uint64(b.Items)}, Local: [3]uint64{uint64(b.GroupSize)},
 	})
 	require.NoError(t, err, "with the options %q", options)
 }
@@ -59,7 +62,7 @@ var spareArg = opencl.Arg{Kind: opencl.LocalBuffer, Size: 4 * randomkernel.Spare
 func (b batch) originalOnDriver(t *testing.T) memory {
 	t.Helper()
 	m := b.memory()
-	runOnDriver(t, b.Text, "-cl-opt-disable",
+	b.runOnDriver(t, b.Text, "-cl-opt-disable",
 		bufferArg(m.hashes), bufferArg(m.totals), bufferArg(m.scratch), opencl.Arg{Kind: opencl.ConstantBuffer, Data: m.in}, spareArg, ulongArg(0))
 	return m
 }
@@ -79,7 +82,7 @@ func (b batch) hardenedOnDriver(t *testing.T) memory {
 	}
 	source := b.hardened(t)
 	require.True(t, kernelStart.MatchString(source))
-	runOnDriver(t, kernelStart.ReplaceAllString(source, "${0}"+skip), "", append(args, spareArg, ulongArg(randomkernel.Spare), ulongArg(0))...)
+	b.runOnDriver(t, kernelStart.ReplaceAllString(source, "${0}"+skip), "", append(args, spareArg, ulongArg(randomkernel.Spare), ulongArg(0))...)
 	for i, buffer := range buffers {
 		data := args[2*i].Data
 		assert.True(t, bytes.HasPrefix(data, margin) && bytes.HasSuffix(data, margin), "a margin of buffer %d has changed", i)
@@ -90,6 +93,7 @@ func (b batch) hardenedOnDriver(t *testing.T) memory {
 
 func TestRandomCleanProgramsAgreeWithTheDriver(t *testing.T) {
 	eachDriverBatch(t, randomkernel.Clean, 4, 4, func(t *testing.T, b batch) {
+		b.isGeneric = false // PoCL 3.1 has no generic address space
 		original := b.originalOnDriver(t)
 		embedded, faults := b.sanitized(t, msanrt.Options{})
 		assert.Empty(t, faults)
@@ -112,9 +116,9 @@ func TestRandomProgramsAreSanitizedAlikeOnTheDriver(t *testing.T) {
 func TestRandomWildProgramsAreContainedOnTheDriver(t *testing.T) {
 	for _, mode := range []randomkernel.Mode{randomkernel.Wild, randomkernel.Forged} {
 		eachDriverBatch(t, mode, 8, 8, func(t *testing.T, b batch) {
+			b.isGeneric = false
 			if hardened := b.hardenedOnDriver(t); mode == randomkernel.Wild {
-				embedded, _ := b.sanitized(t, msanrt.Options{}, "OPAQUE")
-				assertSameResults(t, embedded, hardened, "hardened")
+				b.assertContains(t, hardened)
 			}
 		})
 	}
@@ -124,9 +128,9 @@ func TestRandomWildProgramsAreCleanUnderOclgrind(t *testing.T) {
 	oclgrind := testenv.Program(t, "oclgrind-kernel")
 	for _, mode := range []randomkernel.Mode{randomkernel.Wild, randomkernel.Forged} {
 		eachBatch(t, mode, 8, 8, func(t *testing.T, b batch) {
+			b.isGeneric = false
 			if hardened := b.hardenedOnOclgrind(t, oclgrind); mode == randomkernel.Wild {
-				embedded, _ := b.sanitized(t, msanrt.Options{}, "OPAQUE")
-				assertSameResults(t, embedded, hardened, "hardened")
+				b.assertContains(t, hardened)
 			}
 		})
 	}
@@ -140,7 +144,7 @@ var (
 func (b batch) hardenedOnOclgrind(t *testing.T, oclgrind string) memory {
 	t.Helper()
 	m, folder := b.memory(), t.TempDir()
-	launch := fmt.Sprintf("random.cl\nk\n%d 1 1\n%d 1 1\n", randomkernel.Items, randomkernel.GroupSize)
+	launch := fmt.Sprintf("random.cl\nk\n%d 1 1\n%d 1 1\n", b.Items, b.GroupSize)
 	add := func(bytes int, contents string, length int) {
 		launch += fmt.Sprintf("<size=%d%s\n<size=8 ulong> %d\n", bytes, contents, length)
 	}

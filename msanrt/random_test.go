@@ -30,6 +30,15 @@ var (
 type batch struct {
 	randomkernel.Source
 	count int
+	// isGeneric asks for generic pointers.
+	isGeneric bool
+}
+
+func (b batch) options(defines ...string) clvalidate.Options {
+	if b.isGeneric {
+		return clvalidate.Options{Std: "CL2.0", Defines: append(defines, "GENERIC"), NoWarnings: true}
+	}
+	return clvalidate.Options{Defines: defines, NoWarnings: true}
 }
 
 // eachBatch tries so many programs, unless the flags say otherwise.
@@ -43,7 +52,7 @@ func eachBatch(t *testing.T, mode randomkernel.Mode, count, size int, try func(*
 	for done := 0; done < count; done += size {
 		seed, size := *firstSeed+uint64(done), min(size, count-done)
 		t.Run(fmt.Sprint(mode, seed), func(t *testing.T) {
-			b := batch{randomkernel.Generate(mode, seed, size), size}
+			b := batch{Source: randomkernel.Generate(mode, seed, size), count: size, isGeneric: seed/uint64(size)%4 == 3}
 			t.Cleanup(func() {
 				if t.Failed() {
 					assert.NoError(t, os.WriteFile(filepath.Join(t.ArtifactDir(), "random.cl"), []byte(b.Text), 0o644))
@@ -59,15 +68,15 @@ type memory struct{ hashes, totals, scratch, in []byte }
 
 func (b batch) memory() memory {
 	m := memory{
-		hashes: make([]byte, 8*randomkernel.Items*b.count), totals: make([]byte, 4*randomkernel.Totals*b.count),
-		scratch: make([]byte, randomkernel.ScratchBytes*randomkernel.Items*b.count), in: make([]byte, 4*randomkernel.Inputs),
+		hashes: make([]byte, 8*b.Items*b.count), totals: make([]byte, 4*randomkernel.Totals*b.count),
+		scratch: make([]byte, randomkernel.ScratchBytes*b.Items*b.count), in: make([]byte, 4*randomkernel.Inputs),
 	}
 	random := rand.NewChaCha8([32]byte{})
 	_, _ = random.Read(m.in) // it cannot fail
 	for _, edge := range []uint32{0x7fffffff, 0x80000000, 0xffffffff, 0xfffffffe, 0, 1, 2, 3, 4, 7, 8, 9, 16, 17, 32, 128, 255, 256} {
 		copy(m.in[4*(random.Uint64()%randomkernel.Inputs):], clvalidate.ValueOf(edge))
 	}
-	perProgram := randomkernel.ScratchBytes * randomkernel.Items
+	perProgram := randomkernel.ScratchBytes * b.Items
 	_, _ = random.Read(m.scratch[:perProgram])
 	copy(m.scratch, slices.Repeat(m.scratch[:perProgram], b.count))
 	return m
@@ -76,7 +85,8 @@ func (b batch) memory() memory {
 // results has, for each program, its hashes and then its totals.
 func (m memory) results() (results [][]uint64) {
 	totals := clvalidate.ElementsOf[uint32](m.totals)
-	for hashes := range slices.Chunk(clvalidate.ElementsOf[uint64](m.hashes), randomkernel.Items) {
+	all := clvalidate.ElementsOf[uint64](m.hashes)
+	for hashes := range slices.Chunk(all, len(all)*randomkernel.Totals/len(totals)) {
 		for _, total := range totals[len(results)*randomkernel.Totals:][:randomkernel.Totals] {
 			hashes = append(hashes, uint64(total))
 		}
@@ -110,7 +120,7 @@ func assertSameFaults(t *testing.T, want, got []randomkernel.Fault) {
 func (b batch) sanitized(t *testing.T, how msanrt.Options, defines ...string) (memory, []randomkernel.Fault) {
 	t.Helper()
 	m := b.memory()
-	return m, findingsOfRandom(t, b.Text, defines, how, m.args())
+	return m, b.findings(t, b.Text, defines, how, m.args())
 }
 
 func (m memory) args() []msanrt.Arg {
@@ -127,7 +137,7 @@ func (m memory) lengths() []int {
 
 func (b batch) hardened(t *testing.T) string {
 	t.Helper()
-	rewritten, diagnostics, err := clvalidate.Rewrite("random.cl", []byte(b.Text), clvalidate.Options{NoWarnings: true}, clvalidate.RewriteOptions{})
+	rewritten, diagnostics, err := clvalidate.Rewrite("random.cl", []byte(b.Text), b.options(), clvalidate.RewriteOptions{})
 	require.NoError(t, err)
 	require.NotNil(t, rewritten, "%v", diagnostics)
 	return rewritten.Source
@@ -141,14 +151,14 @@ func (b batch) hardenedOnEngine(t *testing.T) memory {
 	for i, length := range m.lengths() {
 		args = slices.Insert(args, 2*i+1, msanrt.Arg(clvalidate.ValueOf(uint64(length))))
 	}
-	assert.Empty(t, findingsOfRandom(t, b.hardened(t), nil, msanrt.Options{}, args), "in the hardened form")
+	assert.Empty(t, b.findings(t, b.hardened(t), nil, msanrt.Options{}, args), "in the hardened form")
 	return m
 }
 
-func findingsOfRandom(t *testing.T, source string, defines []string, how msanrt.Options, args []msanrt.Arg) []randomkernel.Fault {
+func (b batch) findings(t *testing.T, source string, defines []string, how msanrt.Options, args []msanrt.Arg) []randomkernel.Fault {
 	t.Helper()
-	launch := msanrt.Launch{Kernel: "k", Global: []uint64{randomkernel.Items}, Local: []uint64{randomkernel.GroupSize}, Args: args}
-	result, diagnostics, err := clvalidate.Run(t.Context(), "random.cl", []byte(source), clvalidate.Options{Defines: defines, NoWarnings: true}, how, launch)
+	launch := msanrt.Launch{Kernel: "k", Global: []uint64{uint64(b.Items)}, Local: []uint64{uint64(b.GroupSize)}, Args: args}
+	result, diagnostics, err := clvalidate.Run(t.Context(), "random.cl", []byte(source), b.options(defines...), how, launch)
 	require.NoError(t, err)
 	require.NotNil(t, result, "%v", diagnostics)
 	var faults []randomkernel.Fault
@@ -165,7 +175,7 @@ func findingsOfRandom(t *testing.T, source string, defines []string, how msanrt.
 // happened returns the planted faults that the programs say they made.
 func (b batch) happened(m memory) (faults []randomkernel.Fault) {
 	for i, fault := range b.Faults {
-		if m.results()[i][randomkernel.Items] != 0 {
+		if m.results()[i][b.Items] != 0 {
 			faults = append(faults, fault)
 		}
 	}
@@ -209,10 +219,17 @@ func TestRandomWildProgramsLoseNoCheck(t *testing.T) {
 			assertSameFaults(t, withoutUninitialized(wanted), withoutUninitialized(faults))
 			assertSameResults(t, want, got, "with analyses")
 			if hardened := b.hardenedOnEngine(t); mode == randomkernel.Wild {
-				assertSameResults(t, want, hardened, "hardened")
+				b.assertContains(t, hardened)
 			}
 		})
 	}
+}
+
+// assertContains checks that the hardened form reads zero and drops writes just where the sanitizer does.
+func (b batch) assertContains(t *testing.T, hardened memory) {
+	t.Helper()
+	want, _ := b.sanitized(t, msanrt.Options{}, "OPAQUE", "FLAT")
+	assertSameResults(t, want, hardened, "hardened")
 }
 
 // withoutUninitialized drops the findings that depend on how an index is spelled.

@@ -67,7 +67,7 @@ func (g *generator) selector() string {
 }
 
 func (g *generator) switchStatement() {
-	labels := []string{"case 0", "case 1", "case 2: case 3", "default", "case 4"}
+	labels := []string{"case 0", "case 1", "case 2: case 3", "default", "case 4 ... 6", "case -1"}
 	g.scope("switch ("+g.selector()+")", func() {
 		for _, i := range g.Perm(len(labels))[:2+g.IntN(2)] {
 			if g.scope(labels[i]+":", g.statement); !g.oneIn(3) {

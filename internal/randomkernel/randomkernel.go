@@ -11,6 +11,10 @@
 //
 // For each program, hashes has an element and scratch has ScratchBytes for each work-item, and totals
 // has Totals elements that start as 0. What scratch holds afterwards is unspecified.
+//
+// Three macros change how a program is spelled. With OPAQUE, no analysis can tell anything about
+// a wild access. With FLAT, a wild subscript is bounded by its object, and not by its array. With
+// GENERIC, which needs OpenCL C 2.0, pointer variables have no address space.
 package randomkernel
 
 import (
@@ -29,7 +33,6 @@ const (
 	// Planted programs have one line that may be at fault. They set the first of their totals if it is.
 	Planted
 	// Wild programs index, divide and overflow at will, but every back end defines their hashes alike.
-	// With the macro OPAQUE they do the same, though no analysis can tell anything about an access.
 	Wild
 	// Forged programs are wild ones that also make pointers of integers, keep them in memory and let
 	// them dangle. The hardened form may then reach other objects than the sanitizer does.
@@ -38,10 +41,8 @@ const (
 
 func (m Mode) String() string { return [...]string{"clean", "planted", "wild", "forged"}[m] }
 
-// The shape of a launch, and the lengths of its arguments in elements.
+// The lengths of the arguments, in elements.
 const (
-	GroupSize    = 12
-	Items        = 3 * GroupSize
 	Totals       = 4
 	ScratchBytes = 256
 	Inputs       = 64
@@ -51,6 +52,8 @@ const (
 // Source is a translation unit.
 type Source struct {
 	Text string
+	// Items and GroupSize give its launch, which has one dimension.
+	Items, GroupSize int
 	// Faults has one for each program, if they are Planted.
 	Faults []Fault
 }
@@ -78,20 +81,36 @@ const prelude = `#pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define AT(index) (index)
 #define VIA(pointer) (pointer)
 #endif
+#ifdef FLAT
+#define ARRAY(array) ((array) + 0)
+#else
+#define ARRAY(array) array
+#endif
+#ifdef GENERIC
+#define IN(space)
+#else
+#define IN(space) space
+#endif
 `
 
 const parameters = "global ulong *hashes, global uint *totals, global uchar *scratch, constant uint *in, local uint *spare, long zero"
+
+// shapes has numbers of groups and their sizes.
+var shapes = [][2]int{{3, 12}, {3, 12}, {2, 1}, {1, 1}, {5, 7}, {1, 64}, {2, 33}, {4, 70}}
 
 // Generate writes the programs of count seeds, from first on.
 func Generate(mode Mode, first uint64, count int) Source {
 	var text, locals, calls strings.Builder
 	text.WriteString(prelude)
+	shape := shapes[rand.New(rand.NewPCG(first, 0)).IntN(len(shapes))]
+	items, groupSize := shape[0]*shape[1], shape[1]
 	for i := range count {
 		seed := first + uint64(i)
 		g := &generator{Rand: rand.New(rand.NewPCG(seed, uint64(mode))), mode: mode, prefix: fmt.Sprint("p", seed), place: i, types: map[string]*typ{}}
+		g.items, g.groupSize = items, groupSize
 		body, shared := g.program()
 		text.WriteString(g.declarations.String())
-		fmt.Fprintf(&locals, "    local %s %s_shared[%d];\n", shared.name, g.prefix, GroupSize)
+		fmt.Fprintf(&locals, "    local %s %s_shared[%d];\n", shared.name, g.prefix, groupSize)
 		if count == 1 {
 			calls.WriteString(body)
 			break
@@ -100,7 +119,7 @@ func Generate(mode Mode, first uint64, count int) Source {
 		fmt.Fprintf(&calls, "    %s(hashes, totals, scratch, in, spare, zero, %[1]s_shared);\n", g.prefix)
 	}
 	fmt.Fprintf(&text, "kernel void k(%s)\n{\n%s%s}\n", parameters, &locals, &calls)
-	return Source{Text: text.String(), Faults: faultsOf(text.String())}
+	return Source{Text: text.String(), Items: items, GroupSize: groupSize, Faults: faultsOf(text.String())}
 }
 
 // faultsOf reads the comments that a corpus would.
@@ -119,8 +138,9 @@ func faultsOf(text string) (faults []Fault) {
 // generator is the state of one program.
 type generator struct {
 	*rand.Rand
-	mode   Mode
-	prefix string
+	mode             Mode
+	prefix           string
+	items, groupSize int
 	// place counts the programs before this one in its source.
 	place        int
 	names        int
@@ -170,14 +190,14 @@ func list(count int, element func(i int) string) string {
 func (g *generator) program() (string, *typ) {
 	g.budget = 14 + g.IntN(14)
 	g.body = &body{depth: 1}
-	g.line("ulong h = get_global_id(0) * 0x9e3779b97f4a7c15UL + in[get_global_id(0)];")
+	g.line("ulong h = get_global_id(0) * 0x9e3779b97f4a7c15UL + in[get_global_id(0) %% %d];", Inputs)
 	shared := uintType
 	if g.isWild() {
 		g.wildProgram()
 	} else {
 		shared = g.cleanProgram()
 	}
-	g.line("hashes[%d + get_global_id(0)] = h;", g.place*Items)
+	g.line("hashes[%d + get_global_id(0)] = h;", g.place*g.items)
 	return g.text.String(), shared
 }
 
@@ -193,7 +213,7 @@ func (g *generator) cleanProgram() (shared *typ) {
 	g.declare(g.someType(2, false))
 
 	if own := g.newRecord(1, true); own.size <= ScratchBytes {
-		g.line("global %s *own = (global %[1]s *)(scratch + (%d + get_global_id(0)) * %d);", own.name, g.place*Items, ScratchBytes)
+		g.line("global %s *own = (global %[1]s *)(scratch + (%d + get_global_id(0)) * %d);", own.name, g.place*g.items, ScratchBytes)
 		g.visible = append(g.visible, place{text: "(*own)", typ: own, space: "global"})
 	}
 	shared = pick(g, uintType, g.newRecord(0, true))

@@ -71,6 +71,10 @@ func (g *generator) declare(t *typ) {
 	switch {
 	case t.kind == array || t.kind >= record && t.kind != pointer && g.oneIn(2):
 		g.line("%s %s = %s;", t.name, p.text, g.initializer(t, false))
+	case t.isScalar() && p.isRegister && g.oneIn(6):
+		g.line("volatile %s %s = %s;", t.name, p.text, g.value(t, 2))
+	case t.kind == pointer && t.space == "private" && t.length == 1 && t.elem.kind == record && g.oneIn(2):
+		g.line("%s %s = &(%s)%s;", t.name, p.text, t.elem.name, g.initializer(t.elem, false))
 	case g.oneIn(4):
 		g.line("%s %s;", t.name, p.text)
 		g.line("%s = %s;", p.text, g.value(t, 2))
@@ -98,6 +102,8 @@ func (g *generator) statement() {
 	case n < 13:
 		t := g.somePointer()
 		g.declare(pick(g, t, t, g.arrayOf(t, 2)))
+	case n == 13 && g.oneIn(2):
+		g.walk()
 	case n < 15:
 		g.fold(g.effect(2))
 	default:
@@ -138,6 +144,9 @@ func (g *generator) assignment() string {
 		return g.update(p, 2)
 	case kind == vector: // the cast makes it no copy between overlapping members of a union
 		return fmt.Sprintf("%s = (%s)(%s)", p.text, p.typ.name, g.vector(p.typ, 2))
+	case kind == record && g.oneIn(3):
+		name := g.fresh("t")
+		return fmt.Sprintf("{ %s %s, %[2]s_too; %[3]s = %[2]s_too = (h, %[2]s = %[4]s); }", p.typ.name, name, p.text, g.value(p.typ, 1))
 	case kind != pointer:
 		return p.text + " = " + g.value(p.typ, 2)
 	}
@@ -148,7 +157,7 @@ func (g *generator) assignment() string {
 }
 
 func (g *generator) otherStore() string {
-	return attempt(g, g.vectorStore, g.swizzleStore, g.ownAtomic, func() string {
+	return attempt(g, g.vectorStore, g.swizzleStore, g.ownAtomic, g.memoryCopy, func() string {
 		if target := g.byteOf(1, true); target != "" {
 			return g.update(place{text: target, typ: ucharType}, 1)
 		}
@@ -157,6 +166,32 @@ func (g *generator) otherStore() string {
 		i := g.IntN(Totals - 1) // each total has one operation, so their order does not matter
 		return fmt.Sprintf("atomic_%s(totals + %d, (uint)%s)", []string{"add", "xor", "max"}[i], g.place*Totals+1+i, g.integer(1).text)
 	})
+}
+
+// memoryCopy moves bytes between things that have no padding.
+func (g *generator) memoryCopy() string {
+	isDense := func(p place) bool { return isAddressable(p) && p.typ.isDense && p.space == "private" }
+	to, from := g.find(1, isDense), g.find(1, isDense)
+	if to.text == "" {
+		return ""
+	}
+	size := 1 + g.IntN(min(to.typ.size, from.typ.size))
+	return fmt.Sprintf("__builtin_memmove((private char *)&%s + %d, (private char *)&%s, %d)", to.text, g.IntN(to.typ.size-size+1), from.text, size)
+}
+
+// walk steps a pointer along an array.
+func (g *generator) walk() {
+	p := g.find(1, func(p place) bool { return isAddressable(p) && p.typ.kind == array && p.typ.elem.isInteger() })
+	if p.text == "" {
+		return
+	}
+	name, t := g.fresh("p"), g.pointerTo(p.typ.elem, p.space, 1)
+	g.line("for (%s %s = %s, %[2]s_end = %[2]s + %[4]s; %[2]s %[5]s %[2]s_end;)", t.name, name, p.text, g.index(p.typ.length+1, 1), pick(g, "<", "!="))
+	if p.isReadOnly || g.oneIn(2) {
+		g.line("    h = h * 33 + %s;", fmt.Sprintf(pick(g, "*%s++", "*--%s_end", "(%s += 1)[-1]"), name))
+	} else {
+		g.line("    *%s++ ^= h;", name)
+	}
 }
 
 // ownAtomic works on memory that no other work-item touches, so its result can be used.
@@ -172,14 +207,14 @@ func (g *generator) ownAtomic() string {
 	if name == "cmpxchg" {
 		operands += ", " + g.integer(0).as(p.typ).text
 	}
-	return fmt.Sprintf("h ^= atomic_%s(&%s, %s)", name, p.text, operands)
+	return fmt.Sprintf("h ^= atomic_%s((%s %s *)&%s, %s)", name, p.space, p.typ.name, p.text, operands)
 }
 
 // exchange reads another work-item's local memory. It must stand where the whole group gets.
 func (g *generator) exchange(mine place) {
 	read := func() {
 		theirs := mine
-		theirs.text = fmt.Sprintf("%s_shared[(get_local_id(0) + %s) %% %d]", g.prefix, g.index(GroupSize, 1), GroupSize)
+		theirs.text = fmt.Sprintf("%s_shared[(get_local_id(0) + %s) %% %d]", g.prefix, g.index(g.groupSize, 1), g.groupSize)
 		g.line("barrier(CLK_LOCAL_MEM_FENCE);")
 		g.foldAll([]place{theirs})
 		g.line("barrier(CLK_LOCAL_MEM_FENCE);")

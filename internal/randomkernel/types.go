@@ -114,7 +114,10 @@ func (g *generator) arrayOf(elem *typ, length int) *typ {
 }
 
 func (g *generator) pointerTo(elem *typ, space string, length int) *typ {
-	declaration := fmt.Sprintf("%s %s *@", space, elem.name)
+	declaration := fmt.Sprintf("IN(%s) %s *@", space, elem.name)
+	if space == "constant" {
+		declaration = "constant " + elem.name + " *@"
+	}
 	return g.intern(fmt.Sprint(declaration, length), &typ{kind: pointer, size: 8, align: 8, elem: elem, length: length, space: space}, declaration)
 }
 

@@ -22,7 +22,7 @@ func (g *generator) wildProgram() {
 	g.visible = append(slices.Clone(g.constants),
 		place{text: "((global uint *)scratch)", typ: g.pointerTo(uintType, "global", 1), isReadOnly: true},
 		place{text: "spare", typ: g.pointerTo(uintType, "local", 1), isReadOnly: true},
-		place{text: g.prefix + "_shared", typ: g.arrayOf(uintType, GroupSize), space: "local"})
+		place{text: g.prefix + "_shared", typ: g.arrayOf(uintType, g.groupSize), space: "local"})
 	g.wildVariables()
 	for g.budget > 0 {
 		g.statement()

@@ -61,6 +61,8 @@ func (g *generator) wildAccess(index string) {
 	inBytes := fmt.Sprintf("AT(%s * %d)", index, pick(g, 1, 2, 4, 8))
 	if index = "AT(" + index + pick(g, "", "", "", " + 1", " - 1") + ")"; p.typ.kind == pointer {
 		base = "VIA(" + base + ")"
+	} else {
+		base = "ARRAY(" + base + ")"
 	}
 	isRead := space == "constant" || space == "private" && !g.oneIn(3)
 	target := fmt.Sprintf("%s[%s]", base, index)
@@ -79,7 +81,7 @@ func (g *generator) wildAccess(index string) {
 		g.wildCopy(base, index)
 		return
 	case n < 4 && !isRead && space != "private":
-		g.line("atomic_inc(&%s);", target)
+		g.line("atomic_inc((%s uint *)&%s);", space, target)
 		return
 	}
 	if isRead {
