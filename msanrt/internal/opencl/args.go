@@ -44,6 +44,8 @@ func (l *launcher) setArgs() error {
 			size, value = uintptr(arg.allocation()), nil
 		case Buffer, ConstantBuffer:
 			l.objects[i], err = l.createBuffer(arg)
+		case SameBuffer:
+			l.objects[i] = l.objects[arg.SameAs]
 		case ImageArg:
 			l.objects[i], err = l.createImage(arg)
 		case SamplerArg:
@@ -58,7 +60,7 @@ func (l *launcher) setArgs() error {
 
 func (l *launcher) createBuffer(arg *Arg) (uintptr, error) {
 	flags := uintptr(clMemReadWrite)
-	if arg.Kind == ConstantBuffer {
+	if arg.Kind == ConstantBuffer && !arg.ReadBack {
 		flags = clMemReadOnly
 	}
 	return l.create("clCreateBuffer", l.context, flags, uintptr(arg.allocation()), 0)

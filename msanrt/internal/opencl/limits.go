@@ -34,10 +34,12 @@ func (j *Job) validate() error {
 	if global := j.Global[:j.Dimensions]; product(global) == math.MaxUint64 {
 		return fmt.Errorf("the global size %s has more work-items than size_t can count", spell(global))
 	}
-	return j.eachArg(func(_ int, arg *Arg) error {
+	return j.eachArg(func(i int, arg *Arg) error {
 		switch {
-		case arg.Kind > SamplerArg:
+		case arg.Kind > SameBuffer:
 			return fmt.Errorf("unknown kind %d", arg.Kind)
+		case arg.Kind == SameBuffer && (arg.SameAs < 0 || arg.SameAs >= i || !j.Args[arg.SameAs].isBuffer()):
+			return fmt.Errorf("argument %d is no earlier buffer", arg.SameAs)
 		case arg.Size < 0:
 			return fmt.Errorf("its size %d is negative", arg.Size)
 		case arg.Kind == Value && len(arg.Data) == 0:

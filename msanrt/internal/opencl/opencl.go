@@ -62,6 +62,8 @@ const (
 	NullBuffer
 	ImageArg
 	SamplerArg
+	// SameBuffer passes once more the buffer of the earlier argument whose index is SameAs.
+	SameBuffer
 )
 
 // Arg is one kernel argument. A buffer of no bytes gets a small real allocation.
@@ -79,6 +81,7 @@ type Arg struct {
 	// Counted has a buffer with nil Data read back only as far as it is in use:
 	// two 8-byte words, and as many more as the first says.
 	Counted bool
+	SameAs  int
 	Image   *picture.Image
 	Sampler picture.Sampler
 }
