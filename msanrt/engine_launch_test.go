@@ -124,6 +124,16 @@ func TestEngineIsTheSameOnAnyCores(t *testing.T) {
 	}
 }
 
+func TestEngineDropsFaultsPastAnEndlessGroup(t *testing.T) {
+	source := inKernel("if (w == 0) g[-1] = 0; // out-of-bounds\nwhile (w == 1); // step-limit\nif (w > 1) g[-2] = 0;")
+	for _, cores := range []int{1, 8} {
+		onCores(cores, func() {
+			result, _ := trial{source: source, global: sizes(4096), local: sizes(256), options: msanrt.Options{MaxSteps: 1e8}}.run(t)
+			assert.Equal(t, marked(source), placesOf(result))
+		})
+	}
+}
+
 func TestEngineHaltsBeforeFurtherEffects(t *testing.T) {
 	result, got := trial{source: inKernel("g[0] = 1; g[9] = 2; g[1] = 3; g[8] = 4;"), global: sizes(1), options: msanrt.Options{HaltOnError: true}}.run(t)
 	assert.Len(t, result.Findings, 1)
@@ -195,12 +205,9 @@ func TestEngineWorkloadsAreFarFromTheStepLimit(t *testing.T) {
 }
 
 func TestEngineMemoryBudget(t *testing.T) {
-	for body, message := range map[string]string{
-		"int a[1 << 26]; a[i] = 1; g[i] = a[l];":       "memory budget",
-		"local int a[1 << 28]; a[i] = 1; g[i] = a[l];": "memory budget",
-	} {
-		_, _, err := trial{source: inKernel(body), global: sizes(4)}.try(t)
-		require.ErrorContains(t, err, message, body)
+	for _, array := range []string{"int a[1 << 26];", "local int a[1 << 28];"} {
+		_, _, err := trial{source: inKernel(array + " a[i] = 1; g[i] = a[l];"), global: sizes(4)}.try(t)
+		require.ErrorContains(t, err, "memory budget", array)
 	}
 	tr := trial{source: inKernel("int a[1000]; a[i] = 1; g[i] = a[i];"), global: sizes(512), local: sizes(2), ints: 512, options: msanrt.Options{MaxMemory: 1 << 20}}
 	assert.Equal(t, slices.Repeat([]int32{1}, 512), tr.clean(t), "smaller batches fit")

@@ -43,7 +43,7 @@ func (s shuffler) kernel() string {
 		if !strings.ContainsAny(element, "234") {
 			part = ""
 		}
-		fmt.Fprintf(&body, "if (%s) %s%s = %s%[3]s ^ (%[5]s)(%s);\n", s.oneOf("1", "1", "l & 2", "l > j", "i > 70", "i == 5"),
+		fmt.Fprintf(&body, "if (%s) %s%s = %s%[3]s ^ (%[5]s)(%s);\n", s.oneOf("1", "1", "l & 2", "l > j", "i > 70", "i == 2"),
 			s.place(element), part, s.place(element), strings.TrimRight(element, "234"), s.oneOf("0", "j", "i * 77"))
 	}
 	return inKernel(`long p[8] __attribute__((aligned(64))), q[8] __attribute__((aligned(64))), grid[2][8];
@@ -58,19 +58,17 @@ func (s shuffler) kernel() string {
 // A traced run takes every access lane by lane, and presumes nothing about shadow.
 func TestEngineLanesTogetherAgreeWithEachAlone(t *testing.T) {
 	s, findings := shuffler{rand.New(rand.NewPCG(1, 2))}, 0
-	for range 150 {
+	for range 100 {
 		local := []uint64{1, 20, 64}[s.IntN(3)]
 		tr := trial{source: s.kernel(), global: sizes(local * uint64(1+s.IntN(4))), local: sizes(local), ints: 16 * 256, options: msanrt.Options{DataRaces: s.IntN(3) == 0}}
 		together, got := tr.run(t)
 		tr.options.Trace = io.Discard
 		alone, want := tr.run(t)
-		if !strings.Contains(fmt.Sprint(placesOf(alone)), "data-race") {
-			require.Equal(t, alone.Findings, together.Findings, tr.source)
-		}
+		require.Equal(t, alone.Findings, together.Findings, tr.source)
 		require.Equal(t, want, got, tr.source)
 		findings += len(alone.Findings)
 	}
-	assert.Greater(t, findings, 150)
+	assert.Greater(t, findings, 100)
 }
 
 // Offsets are added in 32 bits where that is exact, so far ones must not wrap into the object.

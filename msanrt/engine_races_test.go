@@ -2,6 +2,7 @@ package msanrt_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -165,4 +166,69 @@ func TestEngineRaceBudget(t *testing.T) {
 	// A buffer that the kernel never writes costs nothing.
 	tr.source, tr.options.MaxMemory = strings.Replace(tr.source, "g[i] = i", `if (g[i]) printf("set")`, 1), 1<<20
 	tr.clean(t)
+}
+
+// touch is a load or a store by some work-items, or else a barrier.
+type touch struct {
+	isBarrier, writes bool
+	// Work-items whose id is phase modulo period access 1<<shift bytes, at their id times stride plus start, modulo 64 elements.
+	period, phase, stride, start, shift int
+}
+
+// mustRace decides by comparing every pair of accesses. Every store has a value of its own.
+func mustRace(touches []touch, global, local int) bool {
+	type access struct {
+		item, epoch, from, to int
+		writes                bool
+	}
+	var all []access
+	epoch := 0
+	for _, c := range touches {
+		if c.isBarrier {
+			epoch++
+			continue
+		}
+		for item := c.phase; item < global; item += c.period {
+			from := (item*c.stride + c.start) % 64 << c.shift
+			next := access{item, epoch, from, from + 1<<c.shift, c.writes}
+			if slices.ContainsFunc(all, func(a access) bool {
+				return a.item != item && (a.writes || c.writes) && a.from < next.to && from < a.to && (a.epoch == epoch || a.item/local != item/local)
+			}) {
+				return true
+			}
+			all = append(all, next)
+		}
+	}
+	return false
+}
+
+func TestEngineRacesAgreeWithEveryPair(t *testing.T) {
+	random, verdicts := rand.New(rand.NewPCG(5, 6)), map[bool]int{}
+	for range 400 {
+		local := []int{2, 8, 32, 64}[random.IntN(4)]
+		global := min(local<<random.IntN(2), 64)
+		touches, body, stores := make([]touch, 2+random.IntN(6)), "long sum = 0;", 0
+		for n := range touches {
+			c := touch{random.IntN(3) == 0, stores < 3 && random.IntN(3) == 0, 1, 0, random.IntN(2), random.IntN(2), 2}
+			if random.IntN(2) == 0 {
+				c.period, c.phase, c.shift = global, random.IntN(global), random.IntN(4)
+			}
+			place := fmt.Sprintf("((global %s *)g)[(i * %d + %d) %% 64]", []string{"char", "short", "int", "long"}[c.shift], c.stride, c.start)
+			switch touches[n] = c; {
+			case c.isBarrier:
+				body += "\nG"
+			case c.writes:
+				stores++
+				body += fmt.Sprintf("\nif (i %% %d == %d) %s = (%d + i) * 0x0101010101010101UL;", c.period, c.phase, place, 64*stores)
+			default:
+				body += fmt.Sprintf("\nif (i %% %d == %d) sum += %s;", c.period, c.phase, place)
+			}
+		}
+		tr := trial{source: raceWords + inKernel(body+"\ng[128 + i] = sum;"), global: sizes(uint64(global)), local: sizes(uint64(local)), ints: 256, options: msanrt.Options{DataRaces: true}}
+		result, _ := tr.run(t)
+		want := mustRace(touches, global, local)
+		require.Equal(t, want, len(result.Findings) > 0, "%d in groups of %d:\n%s", global, local, body)
+		verdicts[want]++
+	}
+	assert.Greater(t, min(verdicts[false], verdicts[true]), 80)
 }

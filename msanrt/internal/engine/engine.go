@@ -56,24 +56,30 @@ type run struct {
 	groups, batches           uint64
 	extents                   [3]uint64
 	workerBytes               int64
-	nextBatch                 atomic.Uint64
 	// lastBatch falls when a batch ends the run. Earlier ones still finish, so the outcome is the same each time.
 	lastBatch atomic.Uint64
 	printed   atomic.Int64
 
-	mutex    sync.Mutex
-	faults   map[faultKey]*job.Fault
-	outputs  map[uint64][]byte
-	endings  map[uint64]map[faultKey]*job.Fault
-	finished uint64
-	err      error
+	mutex     sync.Mutex
+	nextBatch uint64
+	// stretches has one for the start, and then one for each batch that is running or has ended the run, in order.
+	stretches []stretch
+	outputs   map[uint64][]byte
+	finished  uint64
+	err       error
+}
+
+// stretch has the faults of the finished batches that follow one. They count only if that one does not end the run.
+type stretch struct {
+	after  uint64
+	faults map[faultKey]*job.Fault
 }
 
 // Run launches a job, and changes its buffers in place.
 func Run(ctx context.Context, j *job.Job) (*job.Outcome, error) {
 	r := &run{
 		Job: j, ctx: ctx, groupSize: int(job.Volume(j.Local)), groups: job.Volume(j.Groups()), extents: j.Groups(),
-		faults: map[faultKey]*job.Fault{}, outputs: map[uint64][]byte{}, endings: map[uint64]map[faultKey]*job.Fault{},
+		stretches: []stretch{{}}, outputs: map[uint64][]byte{},
 	}
 	switch items := job.Volume(j.Global); {
 	case r.groupSize > MaxGroupSize:
@@ -157,14 +163,21 @@ func (r *run) work() {
 		}
 	}()
 	w := newWorker(r)
-	for {
-		batch := r.nextBatch.Add(1) - 1
-		if batch >= r.batches || r.isAbandoned(batch) {
-			return
-		}
+	for batch, found := r.claim(); found; batch, found = r.claim() {
 		w.runBatch(batch)
 		r.collect(w)
 	}
+}
+
+func (r *run) claim() (batch uint64, found bool) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if batch = r.nextBatch; batch >= r.batches || r.isAbandoned(batch) {
+		return 0, false
+	}
+	r.nextBatch++
+	r.stretches = append(r.stretches, stretch{after: batch})
+	return batch, true
 }
 
 func (r *run) isAbandoned(batch uint64) bool { return batch > r.lastBatch.Load() || r.ctx.Err() != nil }
@@ -182,11 +195,13 @@ func (r *run) collect(w *worker) {
 	if w.isOverBudget() {
 		r.err = w.raceBudgetError()
 	}
-	if w.halted || r.err != nil {
+	at := 1 + slices.IndexFunc(r.stretches[1:], func(s stretch) bool { return s.after == w.batch })
+	before := &r.stretches[at-1]
+	if before.faults = mergeFaults(before.faults, faults); w.halted || r.err != nil {
 		r.stopAfter(w.batch)
-		r.endings[w.batch] = faults
-	} else if !r.isAbandoned(w.batch) {
-		mergeFaults(r.faults, faults)
+	} else {
+		before.faults = mergeFaults(before.faults, r.stretches[at].faults)
+		r.stretches = slices.Delete(r.stretches, at, at+1)
 	}
 	if r.finished += uint64(w.groups); r.Progress != nil {
 		r.Progress(r.finished, r.groups)
@@ -195,8 +210,7 @@ func (r *run) collect(w *worker) {
 
 func (r *run) outcome(elapsed time.Duration) *job.Outcome {
 	last := r.lastBatch.Load()
-	mergeFaults(r.faults, r.endings[last])
-	outcome := &job.Outcome{Faults: slices.Collect(maps.Values(r.faults)), KernelTime: elapsed}
+	outcome := &job.Outcome{Faults: slices.Collect(maps.Values(r.stretches[0].faults)), KernelTime: elapsed}
 	for _, batch := range slices.Sorted(maps.Keys(r.outputs)) {
 		if batch <= last {
 			outcome.Output = append(outcome.Output, r.outputs[batch]...)

@@ -76,7 +76,10 @@ func (w *worker) takeFaults() map[faultKey]*job.Fault {
 	return faults
 }
 
-func mergeFaults(all, more map[faultKey]*job.Fault) {
+func mergeFaults(all, more map[faultKey]*job.Fault) map[faultKey]*job.Fault {
+	if all == nil {
+		return more
+	}
 	for key, f := range more {
 		if known := all[key]; known != nil {
 			count := known.Count + f.Count
@@ -87,4 +90,5 @@ func mergeFaults(all, more map[faultKey]*job.Fault) {
 		}
 		all[key] = f
 	}
+	return all
 }

@@ -130,10 +130,11 @@ func (a *access) watchAlike(m *memory) bool {
 // storeWatched stores the lanes that plainly cannot race together, and then each of the others, whose values matter.
 func (a *access) storeWatched(m *memory) {
 	w, places := a.w, a.located(m)
-	changing := a.changing(m)
-	if copy(w.unwatched, w.active); places.Cells == 1 {
-		w.detector.TouchOrdered(m.region, a.asRace(race.Write), places, w.unwatched, changing)
+	if places.Cells == 1 {
+		a.findChanging(m)
 	}
+	copy(w.unwatched, w.active)
+	w.detector.TouchOrdered(m.region, a.asRace(race.Write), places, w.unwatched, w.changing)
 	w.spent += uint64(w.count)
 	if w.unwatched.first() < 0 {
 		a.storeAll(m)
@@ -151,8 +152,8 @@ func (a *access) watchWrite(m *memory, lane int) {
 	a.watch(m, lane, a.asRace(race.Write), func(i int) uint64 { return a.args[i].get(lane) })
 }
 
-// changing finds the lanes whose value may differ from that in memory.
-func (a *access) changing(m *memory) mask {
+// findChanging finds the lanes whose value may differ from that in memory.
+func (a *access) findChanging(m *memory) {
 	w := a.w
 	old, differs := target{&w.spare[spareValue], a.size == 8}, w.spare[spareHigh].at(w.first)
 	clear(w.changing)
@@ -170,7 +171,6 @@ func (a *access) changing(m *memory) mask {
 		lanes.NonZero(w.unwatched[w.first/64:], differs, w.span)
 		w.changing.addAll(w.unwatched)
 	}
-	return w.changing
 }
 
 func (a *access) asRace(kind race.Kind) race.Access {

@@ -1,6 +1,9 @@
 package race
 
-import "math/bits"
+import (
+	"math"
+	"math/bits"
+)
 
 // Places says where lanes access a region: each covers Cells from the byte at Base plus its place.
 type Places struct {
@@ -14,12 +17,12 @@ func (d *Detector) FollowsAtomics() bool { return d.handovers != nil }
 
 // TouchOrdered is a quick Touch for the usual lanes, whose cells have seen no conflicting access but their
 // own work-item's and those before a barrier. It takes these lanes out of the mask. A Write stops at the first
-// other lane. It must be of one cell, and changing has the lanes that give theirs a new value.
+// other lane. If it is of one cell, changing has the lanes that give theirs a new value.
 func (d *Detector) TouchOrdered(r *Region, a Access, places Places, mask, changing []uint64) {
 	if a.IsCopy {
 		return
 	}
-	s := sweep{region: r, kind: a.Kind, tag: uint32(a.Site) << flagBits, groupSize: d.groupSize, places: places, keepsLatest: d.handovers != nil}
+	s := sweep{detector: d, region: r, kind: a.Kind, tag: uint32(a.Site) << flagBits, groupSize: d.groupSize, places: places, keepsLatest: d.handovers != nil}
 	if a.Modifies {
 		s.tag |= variedFlag
 	}
@@ -36,9 +39,12 @@ func (d *Detector) TouchOrdered(r *Region, a Access, places Places, mask, changi
 			s.first, s.now, s.orderedUpTo, s.item = l.group.first, l.group.now, l.group.orderedUpTo[r.space], l.item-uint32(lane%64)
 			s.threats = r.threats(a.Kind, l.group.place)
 			var left uint64
-			if at := (*[64]uint32)(places.Lanes[64*i:]); a.Kind == Write {
+			switch at := (*[64]uint32)(places.Lanes[64*i:]); {
+			case a.Kind == Write && places.Cells == 1:
 				left = s.write(at, word, changing[i])
-			} else {
+			case a.Kind == Write:
+				left = s.writeCells(at, word)
+			default:
 				for cell := range places.Cells {
 					left |= s.share(at, word, uint(cell))
 				}
@@ -52,14 +58,21 @@ func (d *Detector) TouchOrdered(r *Region, a Access, places Places, mask, changi
 
 // sweep is one statement's access by up to 64 lanes of a group, whose work-items count from item.
 type sweep struct {
-	region  *Region
-	places  Places
-	kind    Kind
-	threats uint8
+	detector *Detector
+	region   *Region
+	places   Places
+	kind     Kind
+	threats  uint8
 	// keepsLatest says that records must be the latest, as those are the least likely to have been handed over.
 	keepsLatest bool
 
 	tag, item, first, groupSize, now, orderedUpTo uint32
+}
+
+func (s *sweep) newPage(all *pages) *page {
+	all[s.kind].latest = s.detector.newPage()
+	s.region.seen |= 1 << s.kind
+	return all[s.kind].latest
 }
 
 func (s *sweep) follows(r *record, item uint32) bool {
@@ -89,6 +102,9 @@ func (s *sweep) share(places *[64]uint32, word uint64, skip uint) (left uint64) 
 		cell, item := (base+uint(places[bit]))>>shift+skip, s.item+uint32(bit)
 		all, at := &table[cell/pageCells], cell%pageCells
 		latest, rival := all[kind].latest, all[kind].rival
+		if latest == nil {
+			latest = s.newPage(all)
+		}
 		if latest == nil || s.threats != 0 && !s.followsAll(all, at, item) {
 			left |= 1 << bit
 			continue
@@ -116,16 +132,20 @@ func (s *sweep) isShared(rival *record) bool {
 	return rival.time > s.orderedUpTo && rival.item-s.first < s.groupSize && rival.tag&copyFlag == 0
 }
 
-// unshared drops the lanes whose cells are shared, as far as they lie in the page of the first.
+// unshared drops the lanes whose cells are shared, or will be once the two lanes before them have been recorded.
 func (s *sweep) unshared(places *[64]uint32, word uint64, skip uint) uint64 {
+	if word == math.MaxUint64 {
+		var repeats uint64
+		for lane := 63; lane > 0; lane-- {
+			repeats = repeats<<1 | (uint64(places[lane]^places[lane-1])-1)>>63
+		}
+		word &^= repeats << 1 & (repeats << 2)
+	}
+	// Only the page of the first lane is searched.
 	shift := s.region.shift & 63
 	number := ((uint(s.places.Base)+uint(places[bits.TrailingZeros64(word)&63]))>>shift + skip) / pageCells
-	rivals := s.region.pages[number][s.kind].rival
-	if rivals == nil {
-		return word
-	}
-	start := uint(s.places.Base) + (skip-number*pageCells)<<shift
-	for rest := word; rest != 0; rest &= rest - 1 {
+	rivals, start := s.region.pages[number][s.kind].rival, uint(s.places.Base)+(skip-number*pageCells)<<shift
+	for rest := word; rest != 0 && rivals != nil; rest &= rest - 1 {
 		if at := (start + uint(places[bits.TrailingZeros64(rest)&63])) >> shift; at < pageCells && s.isShared(&rivals[at]) {
 			word ^= rest & -rest
 		}
@@ -141,6 +161,9 @@ func (s *sweep) write(places *[64]uint32, word, changing uint64) (left uint64) {
 		cell, item := (base+uint(places[bit]))>>shift, s.item+uint32(bit)
 		all, at := &table[cell/pageCells], cell%pageCells
 		latest := all[Write].latest
+		if latest == nil {
+			latest = s.newPage(all)
+		}
 		if latest == nil || !s.followsAll(all, at, item) {
 			return word
 		}
@@ -149,6 +172,27 @@ func (s *sweep) write(places *[64]uint32, word, changing uint64) (left uint64) {
 			tag |= old.tag&variedFlag | uint32(changing>>bit&1)*variedFlag
 		}
 		*old = record{item, s.now, tag}
+	}
+	return 0
+}
+
+// writeCells is write for several cells. It does not know which of them change, so it leaves those that a work-item writes again.
+func (s *sweep) writeCells(places *[64]uint32, word uint64) (left uint64) {
+	for ; word != 0; word &= word - 1 {
+		bit := bits.TrailingZeros64(word) & 63
+		first, item := (uint(s.places.Base)+uint(places[bit]))>>s.region.shift, s.item+uint32(bit)
+		for cell := first; cell < first+uint(s.places.Cells); cell++ {
+			all, at := &s.region.pages[cell/pageCells], cell%pageCells
+			if all[Write].latest == nil {
+				s.newPage(all)
+			}
+			if latest := all[Write].latest; latest == nil || latest[at].time == s.now || !s.followsAll(all, at, item) {
+				return word
+			}
+		}
+		for cell := first; cell < first+uint(s.places.Cells); cell++ {
+			s.region.pages[cell/pageCells][Write].latest[cell%pageCells] = record{item, s.now, s.tag}
+		}
 	}
 	return 0
 }
