@@ -52,6 +52,7 @@ func (l *lowerer) atomic(e *ast.Expr, args []value) value {
 	}
 	l.requireAll(e, operands)
 
+	p.access.Align = t.Size() // whatever a typedef has lowered it to
 	s := l.accessing(ir.Atomic, p, t.Size(), f.Op != "load")
 	s.Name, s.Args, s.Ordering, s.Dst = strings.TrimPrefix(f.Op, "fetch_"), operands, ordering, []*ir.Var{temporary(t)}
 	if name, renamed := atomicNames[f.Op]; renamed {

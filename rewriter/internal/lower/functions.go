@@ -63,7 +63,7 @@ func (l *lowerer) body() {
 	l.findLabels(l.symbol.Body)
 	l.enter(&ast.Stmt{Variables: l.symbol.Params})
 	l.statement(l.symbol.Body)
-	if n := len(l.out); n == 0 || l.out[n-1].Kind != ir.Return {
+	if !returns(l.out) {
 		if l.result.typ != nil {
 			l.declare(l.result)
 		}
@@ -71,6 +71,15 @@ func (l *lowerer) body() {
 		l.emit(&ir.Stmt{Kind: ir.Return})
 	}
 	l.fn.Body = l.out
+}
+
+// returns reports whether control plainly cannot run off the end of some statements.
+func returns(list []*ir.Stmt) bool {
+	if len(list) == 0 {
+		return false
+	}
+	last := list[len(list)-1]
+	return last.Kind == ir.Return || last.Kind == ir.If && returns(last.Body) && returns(last.Else)
 }
 
 func (l *lowerer) kernel(f *ast.Symbol, isCalled bool) *ir.Kernel {
@@ -141,7 +150,6 @@ func (l *lowerer) invoke(callee *signature, args []value, pos source.Pos) (resul
 	for _, v := range callee.fn.Results {
 		s.Dst = append(s.Dst, temporary(v.Type))
 	}
-	l.calls++
 	l.emit(s)
 	switch {
 	case callee.result.object() != nil:

@@ -42,9 +42,9 @@ type function struct {
 	symbol *ast.Symbol
 	fn     *ir.Func
 	out    []*ir.Stmt
-	// writes counts the assignments to the user's variables, and calls the calls, so far.
-	writes, calls int
-	result        place
+	// writes counts the assignments to variables so far.
+	writes int
+	result place
 	jumps
 }
 

@@ -87,7 +87,7 @@ func (l *lowerer) block(s *ast.Stmt, last func()) {
 		l.statement(child)
 	}
 	last()
-	if n := len(l.out); n == 0 || l.out[n-1].Kind != ir.Return {
+	if !returns(l.out) {
 		l.leave(len(l.scopes) - 1)
 	}
 	l.scopes = l.scopes[:len(l.scopes)-1]

@@ -58,7 +58,7 @@ func (p *Printer) function(f *ir.Func, isEntry bool) {
 		result = "__attribute__((always_inline)) " + result
 	}
 	statements := f.Body
-	if last := len(statements) - 1; len(f.Results) == 0 && statements[last].Kind == ir.Return {
+	if last := len(statements) - 1; last >= 0 && len(f.Results) == 0 && statements[last].Kind == ir.Return {
 		statements = statements[:last]
 	}
 	text := p.capture(1, func() { p.Statements(statements) })
