@@ -142,6 +142,7 @@ func (f *flattener) statement(s *ir.Stmt) {
 		f.flowInto(f.breakTo)
 		f.dispatcher, f.breakTo = outer, outerBreak
 	case ir.Case:
+		f.function.hasLabels = f.function.hasLabels || f.loop != f.dispatcher.loop // it enters a loop as a goto can
 		if f.flowInto(&block{}); len(s.Args) == 0 {
 			f.dispatcher.other = f.current
 		} else {
