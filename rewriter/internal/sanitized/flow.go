@@ -6,10 +6,10 @@ import (
 	"github.com/clvalidate/clvalidate/internal/ir"
 )
 
-// halted stands for the test that halting has begun, and rejoin for the runtime's macro of that name.
+// halted stands for the test that halting has begun, and landmark for the runtime's macro of that name.
 var (
-	halted = ir.Var{Type: ir.Int}
-	rejoin = ir.Stmt{Kind: ir.Fence}
+	halted   = ir.Var{Type: ir.Int}
+	landmark = ir.Stmt{Kind: ir.Fence}
 )
 
 func hasMeetings(program *ir.Program) (found bool) {
@@ -23,64 +23,73 @@ func hasMeetings(program *ir.Program) (found bool) {
 func stopLoops(program *ir.Program) {
 	for _, f := range program.Funcs {
 		ir.Walk(f.Body, func(s *ir.Stmt) {
-			if s.Kind != ir.Loop {
-				return
+			if s.Kind == ir.Loop {
+				s.Body = slices.Insert(s.Body, afterExitTest(s), ir.When(halted.Value(), &ir.Stmt{Kind: ir.Break}))
 			}
-			at := 0
-			if len(s.Body) > 0 && s.Body[0].ExitTest() != nil {
-				at = 1
-			}
-			s.Body = slices.Insert(s.Body, at, ir.When(halted.Value(), &ir.Stmt{Kind: ir.Break}))
 		})
 	}
 }
 
-// separateJoins keeps the two sides of a check from ending where a path that has passed a barrier meets one
-// that has not. PoCL would copy what follows for each side, and have the first work-item choose for its
-// whole group. It puts barriers of its own in loops, so any loop counts as one.
-func separateJoins(program *ir.Program) {
+// afterExitTest returns the first place in a loop's body that leaves its condition in the printed head.
+func afterExitTest(loop *ir.Stmt) int {
+	if len(loop.Body) > 0 && loop.Body[0].ExitTest() != nil {
+		return 1
+	}
+	return 0
+}
+
+// addLandmarks keeps checks out of two shapes in which PoCL has one work-item decide a branch for its
+// whole group: a branch that directly follows a barrier, and one whose sides end where a path that
+// has passed a barrier meets one that has not. PoCL adds barriers of its own, to loops and
+// at the start of a branch that has one, so any loop counts, those that fill an object too.
+func addLandmarks(program *ir.Program) {
 	functions := map[*ir.Func]bool{}
-	var separate func(list []*ir.Stmt) (result []*ir.Stmt, waits bool)
-	separate = func(list []*ir.Stmt) (result []*ir.Stmt, waits bool) {
+	var mark func(list []*ir.Stmt) (result []*ir.Stmt, waits bool)
+	mark = func(list []*ir.Stmt) (result []*ir.Stmt, waits bool) {
 		for _, s := range list {
 			var inBody, inElse bool
-			s.Body, inBody = separate(s.Body)
-			s.Else, inElse = separate(s.Else)
+			s.Body, inBody = mark(s.Body)
+			s.Else, inElse = mark(s.Else)
 			joins := inBody || inElse || s.Kind == ir.Loop || s.Kind == ir.Label || functions[s.Callee]
-			waits = waits || joins || s.Kind == ir.Sync || s.Kind == ir.Declare && s.Object != nil || s.Kind == ir.Clear
-			if len(result) > 0 && leaves(s) {
+			waits = waits || joins || s.Kind == ir.Sync || s.Object != nil && s.Kind != ir.Retire
+			switch {
+			case leaves(s):
 				result = closed(result)
-			}
-			if s.Kind == ir.If && joins {
-				s.Body, s.Else = closed(s.Body), closed(s.Else)
-			} else if s.Kind == ir.Switch && joins {
+			case s.Kind == ir.Loop:
+				s.Body = slices.Insert(s.Body, afterExitTest(s), &landmark)
+			case joins && s.Kind == ir.If:
+				s.Body, s.Else = opened(closed(s.Body)), opened(closed(s.Else))
+			case joins:
 				s.Body = closed(s.Body)
 			}
-			if result = append(result, s); joins {
-				result = append(result, &rejoin)
+			result = append(result, s)
+			mayLeave := slices.ContainsFunc(s.Body, leaves) && (len(result) > 1 || s.ExitTest() == nil)
+			if joins || mayLeave || s.Kind == ir.Sync || s.Kind == ir.Case {
+				result = append(result, &landmark)
 			}
 		}
 		return result, waits
 	}
 	for _, f := range program.Funcs {
 		last := len(f.Body) - 1 // the Return, which needs nothing before it
-		body, waits := separate(f.Body[:last])
+		body, waits := mark(f.Body[:last])
 		f.Body, functions[f] = append(body, f.Body[last]), waits
 	}
 }
 
 // leaves reports whether what comes before s goes straight to a place that other paths reach.
-func leaves(s *ir.Stmt) bool {
-	return s.Kind >= ir.Case && s.Kind <= ir.Return
-}
+func leaves(s *ir.Stmt) bool { return s.Kind >= ir.Case && s.Kind <= ir.Return }
 
-// closed ends a list with a rejoin, unless it has no need of one.
-func closed(list []*ir.Stmt) []*ir.Stmt {
+func opened(list []*ir.Stmt) []*ir.Stmt {
 	if len(list) == 0 {
 		return list
 	}
-	if last := list[len(list)-1]; last == &rejoin || last.Kind == ir.Sync || leaves(last) {
+	return slices.Insert(list, 0, &landmark)
+}
+
+func closed(list []*ir.Stmt) []*ir.Stmt {
+	if len(list) == 0 || list[len(list)-1] == &landmark || leaves(list[len(list)-1]) {
 		return list
 	}
-	return append(list, &rejoin)
+	return append(list, &landmark)
 }

@@ -49,7 +49,7 @@ func Source(program *ir.Sanitized, leastShadow []ir.Shadowing, files *source.Set
 	w := &writer{Layout: abi.LayoutOf(program), leastShadow: leastShadow, sites: map[*ir.Site]bool{}, numbers: map[*ir.Stmt]int{}, variants: map[string]int{}}
 	w.Printer = printer.New(&printed, abi.Prefix, min(program.Dialect.Version, dialect.CL12), w)
 	if hasMeetings(&printed) {
-		separateJoins(&printed)
+		addLandmarks(&printed)
 	} else {
 		stopLoops(&printed)
 	}
@@ -138,8 +138,8 @@ func (w *writer) Statement(s *ir.Stmt) bool {
 		w.Line("__msan->calls = %s << %d | %d;", saved, w.CallBits(s.Callee), w.numbers[s])
 		w.Plain(s)
 		w.Line("__msan->calls = %s;", saved)
-	case s == &rejoin:
-		w.Line("__msan_rejoin();")
+	case s == &landmark:
+		w.Line("__msan_landmark();")
 	case s.Kind == ir.Print:
 		w.print(s)
 	case s.Kind == ir.Sync:
