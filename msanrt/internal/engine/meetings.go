@@ -77,7 +77,7 @@ func (w *worker) releaseGroups(isStuck bool) {
 		}
 		slices.Sort(present)
 		w.block = b
-		w.spent += uint64(64 + 24*len(present))
+		w.spent += uint64(320 + 48*len(present))
 		w.meet(g, b, present)
 		clear(w.taken)
 		for _, lane := range present {

@@ -36,7 +36,7 @@ type Op struct {
 const (
 	costlyVectorWeight = 3
 	sharedLoopWeight   = 6
-	costlySharedWeight = 32
+	costlySharedWeight = 48
 )
 
 // Lookup returns the operator or built-in function of that name whose first operand is of that kind.
