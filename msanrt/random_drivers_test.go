@@ -24,7 +24,11 @@ import (
 	"github.com/clvalidate/clvalidate/msanrt/internal/opencl"
 )
 
-const randomDevice = "portable"
+const (
+	randomDevice = "portable"
+	// PoCL does most of its compiling in the first launch.
+	driverTimeout = 3 * time.Minute
+)
 
 // eachDriverBatch leaves out jumps into loops: PoCL 3.1 overflows its stack on one in a kernel that has a barrier.
 func eachDriverBatch(t *testing.T, mode randomkernel.Mode, count, size int, try func(*testing.T, batch)) {
@@ -45,7 +49,7 @@ func eachDriverBatch(t *testing.T, mode randomkernel.Mode, count, size int, try 
 func (b batch) runOnDriver(t *testing.T, source, options string, args ...opencl.Arg) {
 	t.Helper()
 	_, err := opencl.Run(t.Context(), &opencl.Job{
-		Device: randomDevice, Source: source, Options: "-w " + options, Kernel: "k", Args: args, Timeout: time.Minute,
+		Device: randomDevice, Source: source, Options: "-w " + options, Kernel: "k", Args: args, Timeout: driverTimeout,
 		Dimensions: 1, Global: [3]uint64{uint64(b.Items)}, Local: [3]uint64{uint64(b.GroupSize)},
 	})
 	require.NoError(t, err, "with the options %q", options)
@@ -106,7 +110,7 @@ func TestRandomProgramsAreSanitizedAlikeOnTheDriver(t *testing.T) {
 	for _, mode := range []randomkernel.Mode{randomkernel.Clean, randomkernel.Planted, randomkernel.Wild} {
 		eachDriverBatch(t, mode, 2, 2, func(t *testing.T, b batch) {
 			want, wanted := b.sanitized(t, msanrt.Options{})
-			got, faults := b.sanitized(t, msanrt.Options{Device: randomDevice, Timeout: time.Minute})
+			got, faults := b.sanitized(t, msanrt.Options{Device: randomDevice, Timeout: driverTimeout})
 			assertSameFaults(t, wanted, faults)
 			assertSameResults(t, want, got, "on the driver")
 		})

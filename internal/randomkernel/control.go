@@ -115,7 +115,7 @@ func (g *generator) jumpIntoLoop() {
 func (g *generator) switchIntoLoop() {
 	test := g.fuel()
 	g.scope("switch ("+g.selector()+")", func() {
-		g.scope("case 0: do", func() {
+		g.scope(pick(g, "case 0: do", "do"), func() {
 			for _, label := range slices.Concat([]string{"", "SIDE_ENTRY(case 1:)"}, pick(g, nil, []string{"SIDE_ENTRY(default:)"})) {
 				g.scope(label, g.statement)
 			}

@@ -38,10 +38,19 @@ func (g *generator) wildVariables() {
 
 func (g *generator) wildInteger(t *typ) {
 	p := place{text: g.fresh("v"), typ: t}
-	if g.oneIn(12) {
-		g.line("%s %s;", t.name, p.text)
-	} else {
+	if !g.oneIn(5) {
 		g.line("%s %s = %s;", t.name, p.text, g.wildNumber(2))
+		g.visible = append(g.visible, p)
+		return
+	}
+	// It may or may not be set on every path to its reads.
+	g.line("%s %s;", t.name, p.text)
+	if g.extras == nil && g.budget > 0 && len(g.visible) > 7 {
+		set := g.change(p.text + " = h >> 3;")
+		g.extras = []func(){set, set, func() { g.fold(p.text) }}
+		g.control()
+		g.control()
+		g.extras = nil
 	}
 	g.visible = append(g.visible, p)
 }
