@@ -53,6 +53,7 @@ func (c *compiler) compileBlock(b *block) {
 
 func (c *compiler) compileVersion(b *block) *version {
 	c.version, c.values, c.assigned, c.computed = &version{}, map[*ir.Var][]*slot{}, nil, map[computation]*slot{}
+	c.stores = map[*ir.Object]stored{}
 	for _, s := range b.statements {
 		c.statement(s)
 	}
@@ -171,6 +172,9 @@ func (c *compiler) allocate(v *version) {
 }
 
 func (c *compiler) statement(s *ir.Stmt) {
+	if c.forward(s) {
+		return
+	}
 	switch s.Kind {
 	case ir.Assign:
 		c.assign(s.Dst[0], c.expression(s.Args[0]))

@@ -26,7 +26,7 @@ func (w *worker) report(cause job.Cause, site *ir.Site, lane int) *job.Fault {
 			return nil
 		}
 		f = &batchFault{lanes: w.newMask()}
-		w.found[key], w.halted = f, w.HaltOnError
+		w.found[key], w.halted = f, w.HaltOnError && !w.Files.Allows(site.Pos, key.rule)
 	}
 	// Faults are slow, and an endless loop of them must still stop soon.
 	if w.spent += 16; f.lanes.has(lane) {
