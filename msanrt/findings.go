@@ -52,7 +52,7 @@ func rank(f *job.Fault) int {
 }
 
 func describe(j *job.Job, f *job.Fault) Finding {
-	finding := Finding{Function: f.Site.Function, WorkItems: f.Count, Offset: f.Offset, Size: cmp.Or(f.Size, f.Site.Size)}
+	finding := Finding{Function: f.Site.Function, WorkItems: f.Count, ObjectSize: f.ObjectSize, Offset: f.Offset, Size: cmp.Or(f.Size, f.Site.Size)}
 	finding.GlobalID, finding.LocalID = j.IDs(f.Item)
 	entry := j.Files.Describe(f.Site.Pos, diag.Error, f.Cause.Rule(f.Site), messageOf(f))
 	entry.Detailf("in '%s', %s%s", f.Site.Function, workItem(j, f.Item), others(f.Count))

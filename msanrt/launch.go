@@ -125,8 +125,9 @@ type Finding struct {
 	GlobalID  [3]uint64 `json:"globalId"`
 	LocalID   [3]uint64 `json:"localId"`
 	WorkItems uint64    `json:"workItems"`
-	// Object names the variable or parameter of a bad access, and Offset and Size give the access in bytes.
-	Object string `json:"object,omitempty"`
-	Offset int64  `json:"offset,omitempty"`
-	Size   int64  `json:"size,omitempty"`
+	// Object names the variable or parameter of a bad access, which has ObjectSize bytes. Offset and Size give the access.
+	Object     string `json:"object,omitempty"`
+	ObjectSize int64  `json:"objectSize,omitempty"`
+	Offset     int64  `json:"offset,omitempty"`
+	Size       int64  `json:"size,omitempty"`
 }

@@ -22,8 +22,8 @@ export function stateOf({ unset, data, initial, elementSize }: Memory, index: nu
 
 /** Returns the first element outside the buffer of each reported access, in order. */
 export function overrunsOf(memory: Memory, findings: Finding[]): number[] {
-  // A variable can have a buffer's name. The size in the message tells them apart.
-  const hits = findings.filter((f) => f.rule === "out-of-bounds" && f.object === memory.name && f.message.includes(`has ${memory.data.length} byte`));
+  // A variable can have a buffer's name. Their sizes tell them apart.
+  const hits = findings.filter((f) => f.rule === "out-of-bounds" && f.object === memory.name && (f.objectSize ?? 0) === memory.data.length);
   const indices = hits.flatMap(({ offset = 0, size = 0 }) => {
     const index = Math.floor(offset / memory.elementSize);
     if (offset < 0) return index;

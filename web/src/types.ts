@@ -127,6 +127,8 @@ export interface Finding extends Diagnostic {
   workItems: number;
   /** The variable or parameter of a bad access. */
   object?: string;
+  /** Its size in bytes, unless that is 0. */
+  objectSize?: number;
   /** The access in bytes. Either is left out if it is 0. */
   offset?: number;
   size?: number;
