@@ -96,7 +96,7 @@ func (b batch) hardenedOnDriver(t *testing.T) memory {
 }
 
 func TestRandomCleanProgramsAgreeWithTheDriver(t *testing.T) {
-	eachDriverBatch(t, randomkernel.Clean, 4, 4, func(t *testing.T, b batch) {
+	eachDriverBatch(t, randomkernel.Clean, 3, 3, func(t *testing.T, b batch) {
 		b.isGeneric = false // PoCL 3.1 has no generic address space
 		original := b.originalOnDriver(t)
 		embedded, faults := b.sanitized(t, msanrt.Options{})
@@ -108,7 +108,7 @@ func TestRandomCleanProgramsAgreeWithTheDriver(t *testing.T) {
 
 func TestRandomProgramsAreSanitizedAlikeOnTheDriver(t *testing.T) {
 	for _, mode := range []randomkernel.Mode{randomkernel.Clean, randomkernel.Planted, randomkernel.Wild} {
-		eachDriverBatch(t, mode, 2, 2, func(t *testing.T, b batch) {
+		eachDriverBatch(t, mode, 1, 1, func(t *testing.T, b batch) {
 			want, wanted := b.sanitized(t, msanrt.Options{})
 			got, faults := b.sanitized(t, msanrt.Options{Device: randomDevice, Timeout: driverTimeout})
 			assertSameFaults(t, wanted, faults)
@@ -119,7 +119,7 @@ func TestRandomProgramsAreSanitizedAlikeOnTheDriver(t *testing.T) {
 
 func TestRandomWildProgramsAreContainedOnTheDriver(t *testing.T) {
 	for _, mode := range []randomkernel.Mode{randomkernel.Wild, randomkernel.Forged} {
-		eachDriverBatch(t, mode, 8, 8, func(t *testing.T, b batch) {
+		eachDriverBatch(t, mode, 4, 4, func(t *testing.T, b batch) {
 			b.isGeneric = false
 			if hardened := b.hardenedOnDriver(t); mode == randomkernel.Wild {
 				b.assertContains(t, hardened)

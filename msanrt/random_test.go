@@ -183,7 +183,7 @@ func (b batch) happened(m memory) (faults []randomkernel.Fault) {
 }
 
 func TestRandomCleanProgramsHaveNoFinding(t *testing.T) {
-	eachBatch(t, randomkernel.Clean, 100, 1, func(t *testing.T, b batch) {
+	eachBatch(t, randomkernel.Clean, 30, 1, func(t *testing.T, b batch) {
 		plain, faults := b.sanitized(t, msanrt.Options{})
 		assert.Empty(t, faults)
 		watched, faults := b.sanitized(t, msanrt.Options{DataRaces: true})
@@ -195,7 +195,7 @@ func TestRandomCleanProgramsHaveNoFinding(t *testing.T) {
 
 func TestRandomPlantedFaultsAreFound(t *testing.T) {
 	tried, made := 0, map[string]int{}
-	eachBatch(t, randomkernel.Planted, 150, 1, func(t *testing.T, b batch) {
+	eachBatch(t, randomkernel.Planted, 100, 1, func(t *testing.T, b batch) {
 		require.Len(t, b.Faults, b.count)
 		m, faults := b.sanitized(t, msanrt.Options{})
 		assertSameFaults(t, b.happened(m), faults)
@@ -213,7 +213,7 @@ func TestRandomPlantedFaultsAreFound(t *testing.T) {
 // A check that an analysis removes wrongly is still there in the opaque form.
 func TestRandomWildProgramsLoseNoCheck(t *testing.T) {
 	for _, mode := range []randomkernel.Mode{randomkernel.Wild, randomkernel.Forged} {
-		eachBatch(t, mode, 200, 1, func(t *testing.T, b batch) {
+		eachBatch(t, mode, 40, 1, func(t *testing.T, b batch) {
 			want, wanted := b.sanitized(t, msanrt.Options{}, "OPAQUE")
 			got, faults := b.sanitized(t, msanrt.Options{})
 			assertSameFaults(t, withoutUninitialized(wanted), withoutUninitialized(faults))

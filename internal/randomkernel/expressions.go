@@ -206,16 +206,6 @@ func (g *generator) extracted(depth int) number {
 			first, second := g.index(p.typ.length+1, depth), g.index(p.typ.length, depth)
 			return numberOf(longType, "((long)((%s + %s) %s &%[1]s[%[4]s]))", p.text, first, pick(g, "-", "<", "==", ">="), second)
 		}
-	case 9: // part of what is copied is never set
-		name, x := g.fresh("t"), g.integer(depth)
-		t := pick(g, g.vectorOf(x.typ, 3), g.withFields("struct", &typ{fields: []*typ{charType, g.arrayOf(x.typ, 3)}}))
-		part := map[kind]string{vector: "", integer: ".m1"}[t.kind] + "[" + g.index(3, 0) + "]"
-		return numberOf(x.typ, "({ %s %s[2]; %[2]s[zero]%s = %s; %[2]s[1] = %[2]s[0]; %[2]s[1]%[3]s; })", t.name, name, part, x.text)
-	case 10:
-		x, y := g.integer(depth), g.integer(depth)
-		return numberOf(common(x.typ, y.typ), "(%s ?: %s)", x.text, y.text)
-	case 11: // one operation is rounded alike everywhere
-		return numberOf(uintType, "as_uint((float)%s %s (float)(%s | 1))", g.integer(depth).text, pick(g, "+", "-", "*"), g.integer(depth).text)
 	case 8:
 		if len(g.records) > 0 && depth > 0 {
 			t := pick(g, g.records...)
@@ -224,6 +214,16 @@ func (g *generator) extracted(depth int) number {
 				return number{strings.Replace(p.text, "@", g.value(t, depth), 1), p.typ}
 			}
 		}
+	case 9: // part of what is copied is never set
+		name, x := g.fresh("t"), g.integer(depth)
+		t := pick(g, g.vectorOf(x.typ, 3), g.withFields("struct", &typ{kind: record, fields: []*typ{charType, g.arrayOf(x.typ, 3)}}))
+		part := map[kind]string{record: ".m1"}[t.kind] + "[" + g.index(3, 0) + "]"
+		return numberOf(x.typ, "({ %s %s[2]; %[2]s[zero]%s = %s; %[2]s[1] = %[2]s[0]; %[2]s[1]%[3]s; })", t.name, name, part, x.text)
+	case 10:
+		x, y := g.integer(depth), g.integer(depth)
+		return numberOf(common(x.typ, y.typ), "(%s ?: %s)", x.text, y.text)
+	case 11: // one operation is rounded alike everywhere
+		return numberOf(uintType, "as_uint((float)%s %s (float)(%s | 1))", g.integer(depth).text, pick(g, "+", "-", "*"), g.integer(depth).text)
 	}
 	return number{}
 }

@@ -16,6 +16,8 @@ type body struct {
 	// jumps has the statements that may leave this point, and extras writes those of a planted fault.
 	jumps  []string
 	extras []func()
+	// focus is an array that wild accesses favour, and whose length wild constants favour.
+	focus place
 	// calls counts the functions that are being written around this one.
 	calls int
 }
@@ -73,8 +75,6 @@ func (g *generator) declare(t *typ) {
 		g.line("%s %s = %s;", t.name, p.text, g.initializer(t, false))
 	case t.isScalar() && p.isRegister && g.oneIn(6):
 		g.line("volatile %s %s = %s;", t.name, p.text, g.value(t, 2))
-	case t.kind == pointer && t.space == "private" && t.length == 1 && t.elem.kind == record && g.oneIn(2):
-		g.line("%s %s = &(%s)%s;", t.name, p.text, t.elem.name, g.initializer(t.elem, false))
 	case g.oneIn(4):
 		g.line("%s %s;", t.name, p.text)
 		g.line("%s = %s;", p.text, g.value(t, 2))

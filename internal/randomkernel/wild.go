@@ -57,9 +57,16 @@ func (g *generator) wildInteger(t *typ) {
 
 func (g *generator) wildArray() {
 	p := place{text: g.fresh("a"), typ: g.arrayOf(pick(g, uintType, g.someInteger()), pick(g, lengths...)), space: "private", depth: g.depth}
+	declared, member := p.typ, ""
+	if g.oneIn(3) { // a subscript can then leave the array, and yet not the object
+		declared, member = g.withFields("struct", &typ{kind: record, fields: []*typ{p.typ, p.typ}}), pick(g, ".m0", ".m1")
+	}
 	// Only a declared alignment is the same for every back end.
-	g.line("%s %s __attribute__((aligned(16)))%s;", p.typ.name, p.text, pick(g, "", " = { 3, }", " = { h }", " = { 1 }"))
-	g.visible = append(g.visible, p)
+	g.line("%s %s __attribute__((aligned(16)))%s;", declared.name, p.text, pick(g, "", " = { 3, }", " = { h }", " = { 1 }"))
+	p.text += member
+	if g.visible = append(g.visible, p); g.depth == 1 {
+		g.focus = p
+	}
 }
 
 // among returns one of the visible variables that are wanted, most often a recent one.
@@ -73,6 +80,8 @@ func (g *generator) among(wanted func(place) bool) place {
 
 func (g *generator) wildConstant() string {
 	switch n := g.IntN(12); {
+	case n > 5 && g.focus.text != "":
+		return fmt.Sprint(g.focus.typ.length - pick(g, 0, 0, 1))
 	case n == 0:
 		return g.literal(g.someInteger())
 	case n == 1:
@@ -134,8 +143,8 @@ func (g *generator) wildLoop() {
 		fuel := g.fresh("fuel")
 		g.line("int %s = 0;", fuel)
 		counter, t := g.fresh("i"), pick(g, intType, uintType, g.someInteger())
-		start, end := pick(g, "0", "0", g.wildConstant(), g.wildNumber(1)), pick(g, g.wildConstant(), g.wildConstant(), g.wildNumber(1))
-		test, step := pick(g, "<", "<", "<=", "!="), pick(g, "++", "++", " += 2", " += 0x7fffffff", " += 0x40000000", " *= 2")
+		start, end := pick(g, "0", "1", g.wildConstant(), g.wildNumber(1)), pick(g, g.wildConstant(), g.wildConstant(), g.wildNumber(1))
+		test, step := pick(g, "<", "<", "<=", "!="), pick(g, "++", "++", " += 2", " += 0x7fffffff", " += 0x7fffffff", " += 0x40000000", " *= 2")
 		if g.oneIn(3) {
 			start, end, test, step = end, start, pick(g, ">", ">=", ">=", "<"), pick(g, "--", "--", " -= 3", " -= 0x7fffffff")
 		}

@@ -57,6 +57,9 @@ func (g *generator) wildPointerStatement() {
 
 func (g *generator) wildAccess(index string) {
 	p := g.among(isMemory)
+	if g.focus.text != "" && g.oneIn(2) {
+		p = g.focus
+	}
 	space, elem, base := spaceOf(p), p.typ.elem, p.text
 	inBytes := fmt.Sprintf("AT(%s * %d)", index, pick(g, 1, 2, 4, 8))
 	if index = "AT(" + index + pick(g, "", "", "", " + 1", " - 1") + ")"; p.typ.kind == pointer {
