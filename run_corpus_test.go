@@ -14,6 +14,7 @@ import (
 
 	"github.com/clvalidate/clvalidate"
 	"github.com/clvalidate/clvalidate/clvalidatetest"
+	"github.com/clvalidate/clvalidate/diag"
 	"github.com/clvalidate/clvalidate/internal/corpus"
 	"github.com/clvalidate/clvalidate/internal/launch"
 	"github.com/clvalidate/clvalidate/internal/simfile"
@@ -88,10 +89,10 @@ func runSim(t *testing.T, c corpus.Case, text []byte, device string) simOutcome 
 
 	outcome := simOutcome{exact: map[string][]byte{}, floats: map[string][]float32{}}
 	for _, finding := range report.Findings {
-		// A device records whichever work-item is first.
-		same := msanrt.Finding{Function: finding.Function, Object: finding.Object, Size: finding.Size}
-		same.Location, same.Rule = finding.Location, finding.Rule
-		outcome.findings = append(outcome.findings, same)
+		if how.HaltOnError { // a device stops at whichever work-item is first
+			finding = msanrt.Finding{Diagnostic: diag.Diagnostic{Location: finding.Location, Rule: finding.Rule}}
+		}
+		outcome.findings = append(outcome.findings, finding)
 	}
 	for _, kernel := range launch.Tree(program).Kernels() {
 		for i, param := range kernel.Params {

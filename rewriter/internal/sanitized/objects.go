@@ -214,7 +214,7 @@ func (w *writer) lifetime(s *ir.Stmt) {
 func (w *writer) pattern(t *types.Type) string {
 	mask := t.ValueMask()
 	name := w.Define(fmt.Sprint("pattern_", w.variant(string(mask))), func(name string) {
-		w.Line("constant uchar %s[] = { %s };", name, strings.ReplaceAll(strings.Trim(fmt.Sprint(mask), "[]"), " ", ", "))
+		w.Line("constant uchar %s[] = { %s };", name, strings.ReplaceAll(fmt.Sprintf("% #x", mask), " ", ", "))
 	})
 	return fmt.Sprintf("%s, %d", name, len(mask))
 }
