@@ -76,10 +76,23 @@ func TestPastedCharactersAreNamed(t *testing.T) {
 		{".clvalidate.toml", `"N=4"`, "“N=4”", "curly quote"},
 		{".clvalidate.toml", " = ", "\u00a0= ", "non-breaking"},
 		{"k.cl", "missing", "‘a’", "curly"},
+		{"k.cl", `"a.h"`, "“a.h”", "curly"},
+		{"k.cl", "== 8", "== ‘8’", "curly"},
+		{"my headers/a.h", "define ", "define\xa0", "breaking"},
 		{"k.cl", "int f", "int\u00a0f", "breaking"},
 		{"my headers/a.h", "define ", "define\u00a0", "breaking"},
 	} {
 		output, _ := checkSaved(t, c.file, strings.NewReplacer(c.plain, c.pasted).Replace)
 		assert.Contains(t, output, c.cause, "%q in %s", c.pasted, c.file)
+	}
+}
+
+func TestUTF16WithoutAMarkIsNamed(t *testing.T) {
+	for _, order := range []unicode.Endianness{unicode.LittleEndian, unicode.BigEndian} {
+		for _, name := range []string{"k.cl", "my headers/a.h"} {
+			output, status := checkSaved(t, name, encodedAs(unicode.UTF16(order, unicode.IgnoreBOM)))
+			assert.Contains(t, output, name+":1:1: error: the file looks like UTF-16")
+			assert.Equal(t, 1, status)
+		}
 	}
 }

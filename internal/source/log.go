@@ -141,9 +141,10 @@ func (e *Entry) Detailf(format string, args ...any) *Entry {
 	return e
 }
 
-// Replace offers text in place of a span. An empty span, from a macro, gets no fix.
+// Replace offers text in place of a span. An empty span, from a macro, gets no fix,
+// and nor does one in a file with #line, whose place would name other text.
 func (e *Entry) Replace(span Span, text, title string) *Entry {
-	if e.files != nil && e.files.Text(span) != "" {
+	if e.files != nil && e.files.Text(span) != "" && len(e.files.File(span.Start).renumbered) == 0 {
 		start, _ := e.files.Locate(span.Start)
 		end, _ := e.files.Locate(span.End)
 		e.Fix = &diag.Fix{Title: title, Start: start, End: end, Text: text}

@@ -30,3 +30,12 @@ func TestDecode(t *testing.T) {
 		assert.Equal(t, want, Decode([]byte(data)))
 	}
 }
+
+func TestRenumberedTextGetsNoFix(t *testing.T) {
+	log := NewLog()
+	file := log.Files.Add("a.cl", "#line 7\nwrong", Pos{})
+	span := Span{file.Base + 8, file.Base + 13}
+	assert.NotNil(t, log.Errorf(Pos{Offset: span.Start}, "a", "").Replace(span, "right", "").Fix)
+	file.Renumber(file.Base, 7, "b.cl")
+	assert.Nil(t, log.Errorf(Pos{Offset: span.Start}, "b", "").Replace(span, "right", "").Fix)
+}

@@ -110,7 +110,7 @@ func (p *Preprocessor) Next() Token {
 		case EOF:
 			return Token{Pos: source.Pos{Offset: p.end}}
 		case stray:
-			p.reportStray(t)
+			p.errorf(t.pos, "syntax", "%s", t.strayMessage())
 			continue
 		case Identifier:
 			if t.text == "_Pragma" {

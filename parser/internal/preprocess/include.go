@@ -65,6 +65,9 @@ func (p *Preprocessor) push(c *content, at source.Pos) {
 		file.depth += p.file.depth
 	}
 	p.file = file
+	if isUnmarkedUTF16(c.text) {
+		p.fatalf(source.Pos{Offset: file.file.Base}, "syntax", "the file looks like UTF-16 without a byte order mark; save it as UTF-8")
+	}
 }
 
 // openForcedInclude opens the next of Options.Includes, if the main file is about to be read.
@@ -162,6 +165,10 @@ func (p *Preprocessor) headerName(after token) (header, bool) {
 	t := p.expanded()
 	name, ok := t.plainString()
 	h := header{name: name, pos: t.pos, angled: t.is("<")}
+	if t.isPasted() {
+		p.errorf(t.pos, "include", "%s", t.strayMessage())
+		return h, false
+	}
 	if h.angled {
 		var text strings.Builder
 		for t = p.expanded(); t.kind != EOF && !t.is(">"); t = p.expanded() {

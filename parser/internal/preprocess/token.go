@@ -2,7 +2,6 @@ package preprocess
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"github.com/clvalidate/clvalidate/internal/source"
 )
@@ -59,6 +58,9 @@ func (t token) describe() string {
 	if t.kind == EOF {
 		return "the end of the line"
 	}
+	if t.isPasted() {
+		return "this: " + t.strayMessage()
+	}
 	return "'" + shorten(t.text, 60) + "'"
 }
 
@@ -83,35 +85,4 @@ func nth(line []token, n int, fallback token) token {
 		return line[n]
 	}
 	return token{pos: fallback.pos}
-}
-
-// reportStray explains text that is no token of C.
-func (p *Preprocessor) reportStray(t token) {
-	text := t.text
-	if len(text) > 1 {
-		text = strings.TrimPrefix(text, "L")
-	}
-	r, size := utf8.DecodeRuneInString(text)
-	switch {
-	case text == "''":
-		p.errorf(t.pos, "syntax", "empty character constant")
-	case r == '"' || r == '\'':
-		p.errorf(t.pos, "syntax", "missing terminating %c character", r)
-	case r == utf8.RuneError && size == 1 && text[0] == 0xA0:
-		p.errorf(t.pos, "syntax", "stray byte 0xA0, a non-breaking space in Latin-1; use a plain space")
-	case r == utf8.RuneError && size == 1:
-		p.errorf(t.pos, "syntax", "stray byte 0x%02X: outside comments and strings the source must be UTF-8", text[0])
-	case r == '“' || r == '”' || r == '„':
-		p.errorf(t.pos, "syntax", "curly quote %#U in the program; use a straight \"", r)
-	case r == '‘' || r == '’':
-		p.errorf(t.pos, "syntax", "curly quote %#U in the program; use a straight '", r)
-	case r == '−' || r >= '‐' && r <= '―':
-		p.errorf(t.pos, "syntax", "typographic dash %#U in the program; use a plain -", r)
-	case r >= 0x200B && r <= 0x200F || r == 0x2060 || r == 0xFEFF || r == 0xAD:
-		p.errorf(t.pos, "syntax", "invisible character %U in the program; delete it", r)
-	case r > ' ' && r < 0x7F:
-		p.errorf(t.pos, "syntax", "stray '%c' in the program", r)
-	default:
-		p.errorf(t.pos, "syntax", "stray character %#U in the program", r)
-	}
 }
