@@ -105,6 +105,22 @@ func TestDeviceHalts(t *testing.T) {
 	assert.Equal(t, []int32{1, 0, 0}, clvalidate.ElementsOf[int32](outcome.Memory[0].Data))
 }
 
+func TestDeviceDoesNotHaltAtASilencedFinding(t *testing.T) {
+	t.Parallel()
+	how := onPoCL(t)
+	how.HaltOnError = true
+	outcome, err := runLaunches(t, `kernel void k(global int *out) {
+		out[7] = 1; // clvalidate: allow out-of-bounds
+		out[0] = 2;
+		out[4] = 3;
+		out[1] = 4;
+	}`, how, "--global 1 --arg out=2:fill=0")
+	require.NoError(t, err)
+	require.Len(t, outcome.Findings, 1)
+	assert.Equal(t, 4, outcome.Findings[0].Line)
+	assert.Equal(t, []int32{2, 0}, clvalidate.ElementsOf[int32](outcome.Memory[0].Data))
+}
+
 func TestDeviceFailuresAreFindings(t *testing.T) {
 	for name, c := range map[string]struct {
 		source, rule, message string

@@ -159,14 +159,14 @@ func (l *Layout) placeLocals(program *ir.Sanitized) {
 		}
 	}
 	for _, k := range program.Kernels {
-		l.GroupBytes[k] = ends[StructOf(&program.Program, k, types.Local)]
+		l.GroupBytes[k] = ends[StructOf(k, types.Local)]
 	}
 }
 
 // StructOf returns a kernel's private or local struct, or nil.
-func StructOf(program *ir.Program, k *ir.Kernel, space types.Space) *layout.Struct {
-	for _, s := range program.Structs {
-		if s.Space == space && slices.Contains(s.Kernels, k.Symbol) {
+func StructOf(k *ir.Kernel, space types.Space) *layout.Struct {
+	for _, s := range k.Structs {
+		if s.Space == space {
 			return s
 		}
 	}

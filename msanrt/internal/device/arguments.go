@@ -122,7 +122,7 @@ func (l *launch) runtimeArguments() ([]opencl.Arg, error) {
 		output.Kind, output.Size, output.ReadBack, output.Counted = opencl.Buffer, 8*abi.OutputWords, true, true
 	}
 	return []opencl.Arg{
-		{Name: "reports", Kind: opencl.Buffer, Size: abi.ReportsSize(len(l.Program.Sites)), ReadBack: true},
+		{Name: "reports", Kind: opencl.Buffer, Data: l.emptyReports(), ReadBack: true},
 		output,
 		{Name: "shadow of buffers", Kind: opencl.Buffer, Data: shared, ReadBack: l.uninitialized != 0},
 		{Name: "shadow of local memory", Kind: opencl.Buffer, Size: l.stride * groups},

@@ -66,13 +66,29 @@ func (l *launch) faults(reports []byte) (faults []*job.Fault, err error) {
 	return faults, nil
 }
 
-func countOf(reports []byte, record abi.Record) uint64 {
-	cause := job.Cause(record.Cause)
+// emptyReports has the faults that comments silence marked as met, so that they neither take a record nor halt.
+func (l *launch) emptyReports() []byte {
+	reports := make([]byte, abi.ReportsSize(len(l.Program.Sites)))
+	for _, site := range l.Program.Sites {
+		for cause := range job.Cause(abi.Causes) {
+			if site != nil && l.Files.Allows(site.Pos, cause.Rule(site)) {
+				binary.LittleEndian.PutUint32(tallyOf(reports, site.ID, cause), math.MaxUint32)
+			}
+		}
+	}
+	return reports
+}
+
+func tallyOf(reports []byte, site int, cause job.Cause) []byte {
 	if cause == job.OutsideObject || cause == job.NoObject {
 		cause = job.OutsideArray
 	}
+	return reports[abi.TalliesAt+(site*abi.Causes+int(cause))*abi.TallyBytes:]
+}
+
+func countOf(reports []byte, record abi.Record) uint64 {
 	var tally abi.Tally
-	_, _ = binary.Decode(reports[abi.TalliesAt+(int(record.Site)*abi.Causes+int(cause))*abi.TallyBytes:], binary.LittleEndian, &tally) // the buffer has every site's
+	_, _ = binary.Decode(tallyOf(reports, int(record.Site), job.Cause(record.Cause)), binary.LittleEndian, &tally) // the buffer has every site's
 	return uint64(tally.Count)
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/clvalidate/clvalidate/internal/abi"
 	"github.com/clvalidate/clvalidate/internal/ir"
+	"github.com/clvalidate/clvalidate/internal/layout"
 	"github.com/clvalidate/clvalidate/internal/types"
 )
 
@@ -16,6 +17,12 @@ type context struct {
 	counts [types.Generic]int
 	// held lists the private objects outside the private struct that more than one function can reach.
 	held   []*ir.Object
+	heldBy map[*ir.Func][]*ir.Object
+	// scoped lists the objects whose handles have generations.
+	scoped        []*ir.Object
+	members       map[*layout.Struct][]*ir.Object
+	structNumbers map[*layout.Struct]int
+	// fields has all but the handles.
 	fields []field
 }
 
@@ -52,15 +59,36 @@ func (w *writer) defineContext() {
 			}
 		}
 	}
-	w.held = slices.DeleteFunc(slices.Clone(w.Program.Objects[1:]), func(o *ir.Object) bool { return !isHeld(o) })
+	w.sortObjects()
 	w.listFields()
 	w.Define("context", func(name string) {
 		w.Line("/* Where the running kernel's memory is. */\ntypedef struct {")
 		for _, f := range w.fields {
 			w.Line("    %s%s;", f.typ, f.name)
 		}
+		for _, o := range w.scoped {
+			w.Line("    uint %s;", handleName(o))
+		}
 		w.Line("} %s;", name)
 	})
+}
+
+func (w *writer) sortObjects() {
+	w.heldBy, w.members, w.structNumbers = map[*ir.Func][]*ir.Object{}, map[*layout.Struct][]*ir.Object{}, map[*layout.Struct]int{}
+	for i, s := range w.Program.Structs {
+		w.structNumbers[s] = 1 + i
+	}
+	for _, o := range w.Program.Objects[1:] {
+		if isHeld(o) {
+			w.held, w.heldBy[o.Owner] = append(w.held, o), append(w.heldBy[o.Owner], o)
+		}
+		if hasGenerations(o) {
+			w.scoped = append(w.scoped, o)
+		}
+		if o.Struct != nil {
+			w.members[o.Struct] = append(w.members[o.Struct], o)
+		}
+	}
 }
 
 func (w *writer) listFields() {
@@ -101,15 +129,10 @@ func (w *writer) listFields() {
 	if len(w.held) > 0 {
 		add("private "+w.heldType()+" *", "held")
 	}
-	for _, o := range w.Program.Objects[1:] {
-		if hasGenerations(o) {
-			add("uint ", handleName(o))
-		}
-	}
 }
 
 func (w *writer) hasStruct(space types.Space) bool {
-	return slices.ContainsFunc(w.Program.Kernels, func(k *ir.Kernel) bool { return abi.StructOf(w.Program, k, space) != nil })
+	return slices.ContainsFunc(w.Program.Kernels, func(k *ir.Kernel) bool { return abi.StructOf(k, space) != nil })
 }
 
 func (w *writer) heldType() string {
@@ -189,7 +212,7 @@ func (w *writer) describeFound(o *ir.Object) {
 		return
 	}
 	if o.Struct != nil && o.Storage == ir.Automatic { // it may be another kernel's
-		w.Line("if (__msan->%v_struct != %d) break;", o.Space, 1+slices.Index(w.Program.Structs, o.Struct))
+		w.Line("if (__msan->%v_struct != %d) break;", o.Space, w.structNumbers[o.Struct])
 	}
 	v := w.inContext(o)
 	if hasGenerations(o) {

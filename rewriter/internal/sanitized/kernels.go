@@ -47,11 +47,6 @@ func (w *writer) kernel(k *ir.Kernel) {
 			values[w.slotName(o)] = w.argument(o, i, names[i])
 		}
 	}
-	for _, o := range w.Program.Objects[1:] {
-		if hasGenerations(o) {
-			values[handleName(o)] = fmt.Sprint(o.ID)
-		}
-	}
 	w.Kernel(k, slices.Concat(params, extents, runtimeParams), func() {
 		w.declareMemory(k, values)
 		w.Line("__msan_work_item __msan_item;")
@@ -65,10 +60,23 @@ func (w *writer) kernel(k *ir.Kernel) {
 				w.Line("__msan->%s = %s;", f.name, cmp.Or(values[f.name], "0"))
 			}
 		}
+		w.startHandles()
 		w.startPrivates(k)
 		w.poisonLocals(k)
 		w.Line("%s(%s);", w.FunctionName(k.Entry), strings.Join(args, ", "))
 	})
+}
+
+// startHandles calls one helper for all kernels, which keeps the text linear in their number.
+func (w *writer) startHandles() {
+	if len(w.scoped) == 0 {
+		return
+	}
+	w.Line("%s(__msan);", w.Helper("void", "start_handles", w.ContextParam(), func() {
+		for _, o := range w.scoped {
+			w.Line("%s = %d;", w.handle(o), o.ID)
+		}
+	}))
 }
 
 func (w *writer) argument(o *ir.Object, index int, name string) string {
@@ -86,10 +94,6 @@ func (w *writer) argument(o *ir.Object, index int, name string) string {
 		o.ID, o.Origin, numeric.Truth[uint64](planes.Poison), hasShadow, hasOrigins)
 }
 
-func (w *writer) membersOf(s *layout.Struct) []*ir.Object {
-	return slices.DeleteFunc(slices.Clone(w.Program.Objects[1:]), func(o *ir.Object) bool { return s == nil || o.Struct != s })
-}
-
 // declareMemory declares the kernel's structs. Each plane of the private struct has its layout.
 func (w *writer) declareMemory(k *ir.Kernel, values map[string]string) {
 	declare := func(s *layout.Struct, field string) {
@@ -101,15 +105,15 @@ func (w *writer) declareMemory(k *ir.Kernel, values map[string]string) {
 		}
 	}
 	for _, space := range []types.Space{types.Private, types.Local} {
-		s := abi.StructOf(w.Program, k, space)
+		s := abi.StructOf(k, space)
 		if s == nil {
 			continue
 		}
-		values[space.String()+"_struct"] = fmt.Sprint(1 + slices.Index(w.Program.Structs, s))
+		values[space.String()+"_struct"] = fmt.Sprint(w.structNumbers[s])
 		if declare(s, space.String()+"s"); space == types.Local {
 			continue
 		}
-		planes := w.planesOf(w.membersOf(s))
+		planes := w.planesOf(w.members[s])
 		if planes.Shadow {
 			declare(s, "private_shadow")
 		}
@@ -137,12 +141,11 @@ func (w *writer) planesOf(objects []*ir.Object) (all abi.Planes) {
 }
 
 func (w *writer) startPrivates(k *ir.Kernel) {
-	for _, o := range w.membersOf(abi.StructOf(w.Program, k, types.Private)) {
+	for _, o := range w.members[abi.StructOf(k, types.Private)] {
 		w.onStack("zero", w.inContext(o).poison, o.Size, o)
 	}
-	reached := ir.Reachable(k.Entry)
-	for _, o := range w.held {
-		if slices.Contains(reached, o.Owner) {
+	for _, f := range ir.Reachable(k.Entry) {
+		for _, o := range w.heldBy[f] {
 			w.start(o, w.inContext(o))
 		}
 	}
@@ -150,7 +153,7 @@ func (w *writer) startPrivates(k *ir.Kernel) {
 
 // poisonLocals leaves out origins and the address sanitizer's poison, which the host has zeroed.
 func (w *writer) poisonLocals(k *ir.Kernel) {
-	locals := w.membersOf(abi.StructOf(w.Program, k, types.Local))
+	locals := slices.Clone(w.members[abi.StructOf(k, types.Local)])
 	for _, param := range k.Params {
 		if o := param.Object; o != nil && o.Space == types.Local {
 			locals = append(locals, o)

@@ -8,8 +8,9 @@ static global __msan_record *__msan_claim(private __msan_work_item *item, ulong 
     uint fault = site * __msan_causes + (cause <= __msan_no_object ? min(cause, 1u) : cause);
     for (uint i = 0; i < item->faults; i++)
         if (item->met[i] == fault) return 0;
-    if (__msan_halt_on_error && atomic_xchg(&reports->halted, 1u)) return 0;
     volatile global uint *tally = (volatile global uint *)(reports + 1) + 2 * fault;
+    /* The host silences a fault by saying that work-item 0 has met it. */
+    if (__msan_halt_on_error && (tally[0] == ~0u || atomic_xchg(&reports->halted, 1u))) return 0;
     if (item->faults < sizeof item->met / sizeof item->met[0]) {
         item->met[item->faults++] = fault;
         atomic_inc(tally + 1);
