@@ -99,7 +99,7 @@ func (c hardenedCase) assertOclgrindIsSilent(t *testing.T) {
 	folder, l := t.TempDir(), c.launch()
 	sim := fmt.Sprintf("k.cl\n%s\n%s\n%s\n", l.Kernel, strings.Trim(fmt.Sprint(l.Global), "[]"), strings.Trim(fmt.Sprint(l.Local), "[]"))
 	listed := func(data []byte) string {
-		return fmt.Sprintf("<size=%d uchar> %s\n", len(data), strings.Trim(fmt.Sprint(data), "[]"))
+		return fmt.Sprintf("<size=%d uchar> %s\n", len(data), strings.Trim(fmt.Sprintf("%d", data), "[]"))
 	}
 	c.eachHardenedArg(func(arg msanrt.Arg) {
 		switch arg := arg.(type) {

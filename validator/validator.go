@@ -74,10 +74,11 @@ func (o Options) severityOf(entry *source.Entry, syntax *unit.Syntax) diag.Sever
 	if chosen == diag.Error || chosen == diag.Warning || chosen == off {
 		severity = chosen
 	}
+	isExcused := o.Lenient && (severity == diag.Error || entry.Severity == diag.Error)
 	switch {
-	case severity == off || severity == diag.Warning && syntax.NoWarnings:
+	case severity == off || (severity == diag.Warning || isExcused) && syntax.NoWarnings:
 		return off
-	case o.Lenient && (severity == diag.Error || entry.Severity == diag.Error):
+	case isExcused:
 		return diag.Warning
 	case o.WarningsAsErrors || syntax.WarningsAsErrors:
 		return diag.Error

@@ -99,12 +99,12 @@ func staticData(o *ir.Object) []byte {
 // extentOf spells an object in terms of the context. That rules out a variable that no pointer reaches.
 func (h *hardener) extentOf(o *ir.Object) extent {
 	var array string
-	switch {
-	case o.Storage == ir.Argument || o.Storage == ir.ValueArgument:
+	switch o.Storage {
+	case ir.Argument, ir.ValueArgument:
 		return h.argument(o.Space, h.slots[o])
-	case o.Storage == ir.Static:
+	case ir.Static:
 		array = h.Static(o, staticData)
-	case o.Storage == ir.Passed:
+	case ir.Passed:
 		array = Prefix + "->passed->" + passedName(o)
 	default:
 		structType := h.StructType(o.Struct)
