@@ -12,5 +12,5 @@ func Layout(name string, source []byte, options Options) ([]validator.Struct, []
 	if program == nil || diag.HasErrors(diagnostics) {
 		return nil, diagnostics, err
 	}
-	return validator.Layout(program), diagnostics, nil
+	return program.Layout(), diagnostics, nil
 }

@@ -34,7 +34,7 @@ func Rewrite(name string, source []byte, options Options, form RewriteOptions) (
 		if sanitized == nil {
 			return nil, diagnostics, err
 		}
-		return &Rewritten{Source: rewriter.Source(sanitized), Kernels: validator.Kernels(program)}, diagnostics, nil
+		return &Rewritten{Source: sanitized.Source(), Kernels: program.Kernels()}, diagnostics, nil
 	}
 	program, diagnostics, err := compile(name, source, options, toHarden)
 	if program == nil || diag.HasErrors(diagnostics) {
@@ -45,7 +45,7 @@ func Rewrite(name string, source []byte, options Options, form RewriteOptions) (
 	if hardened == nil {
 		return nil, diagnostics, nil
 	}
-	return &Rewritten{Source: hardened.Source, Kernels: validator.Kernels(program), Stats: &hardened.Stats}, diagnostics, nil
+	return &Rewritten{Source: hardened.Source, Kernels: program.Kernels(), Stats: &hardened.Stats}, diagnostics, nil
 }
 
 // sanitize compiles and instruments a program. The sanitized program is nil if any diagnostic is an error.

@@ -5,8 +5,6 @@ import (
 	"math"
 	"os"
 	"regexp"
-	"slices"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -18,7 +16,7 @@ import (
 	"github.com/clvalidate/clvalidate/internal/corpus"
 	"github.com/clvalidate/clvalidate/internal/launch"
 	"github.com/clvalidate/clvalidate/internal/simfile"
-	"github.com/clvalidate/clvalidate/internal/testenv"
+	"github.com/clvalidate/clvalidate/internal/testenv/pocl"
 	"github.com/clvalidate/clvalidate/internal/types"
 	"github.com/clvalidate/clvalidate/msanrt"
 )
@@ -35,13 +33,10 @@ func TestCorpusOnDevice(t *testing.T) {
 }
 
 func portableDevice(t *testing.T) string {
-	devices, _ := msanrt.Devices(t.Context())
-	if !slices.ContainsFunc(devices, func(d msanrt.Device) bool { return strings.HasPrefix(d.Platform, "Portable") }) {
-		testenv.Missing(t, "PoCL")
-	}
+	device := pocl.Device(t)
 	_, _, err := clvalidate.RunText(t.Context(), "k.cl", []byte("kernel void k(void) {}"), clvalidate.Options{}, msanrt.Options{Device: "no such device"}, "--global 1")
 	require.Error(t, err, "the device's name is ignored, so nothing here would test a device")
-	return "portable"
+	return device
 }
 
 // TestBackEndsAgree compares what the expectations do not state: every buffer, and each finding's details.
@@ -76,7 +71,7 @@ type simOutcome struct {
 
 func runSim(t *testing.T, c corpus.Case, text []byte, device string) simOutcome {
 	options, how := clvalidate.Options{}, msanrt.Options{Device: device}
-	require.NoError(t, corpus.ApplyFlags(launch.Comments(c.Source, text), &options, &how))
+	require.NoError(t, corpus.ApplyFlags(launch.Comments(c.Source, text), nil, &options, &how))
 	program, diagnostics, err := clvalidate.Sanitize(c.Source, text, options)
 	require.NoError(t, err)
 	require.NotNil(t, program, "%v", diagnostics)

@@ -42,7 +42,7 @@ type Memory struct {
 	Unset []byte `json:"unset,omitempty"`
 }
 
-// RunText is Run for launches written as the options of `clvalidate run`, such as
+// RunText is Run for launches written as the launch options of `clvalidate run`, such as
 // "--global 64 --arg in=64:random --arg out=64". With an empty text it takes the source's
 // `// launch:` comments, but not its `// flags:`. An @FILE comes from Options.Files.
 func RunText(ctx context.Context, name string, source []byte, options Options, how msanrt.Options, text string) (*Outcome, []diag.Diagnostic, error) {

@@ -9,8 +9,9 @@ import (
 
 // BufferOf returns a buffer that holds a copy of the elements.
 //
-// Here and in the functions below, T is a number of fixed size (int32, not int), or an array or
-// struct of such. Go's own padding is left out, so spell out the kernel's with fields named _,
+// Here and in the functions below, T is a number of fixed size (int32, not int), or an array of
+// such, or a struct with exported fields of such.
+// Go's own padding is left out, so spell out the kernel's with fields named _,
 // and give a 3-vector four elements. Any other T is a fault in the calling code, and panics.
 func BufferOf[T any](elements []T) *msanrt.Buffer {
 	return &msanrt.Buffer{Data: encode[T](elements, len(elements))}

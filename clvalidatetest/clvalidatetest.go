@@ -58,7 +58,9 @@ func Run(t *testing.T, dir string, options Options) {
 	for _, c := range cases {
 		t.Run(c.Name, func(t *testing.T) {
 			t.Parallel()
-			result := c.Run(t.Context(), corpus.Options{Source: source, Run: options.Run, Timeout: options.Timeout, Update: options.Update})
+			result := c.Run(t.Context(), corpus.Options{
+				Source: source, Macros: options.Source.Defines, Run: options.Run, Timeout: options.Timeout, Update: options.Update,
+			})
 			for _, path := range result.Updated {
 				t.Log("updated", path)
 			}

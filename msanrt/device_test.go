@@ -4,7 +4,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -13,16 +12,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/clvalidate/clvalidate"
-	"github.com/clvalidate/clvalidate/internal/testenv"
+	"github.com/clvalidate/clvalidate/internal/testenv/pocl"
 	"github.com/clvalidate/clvalidate/msanrt"
 )
 
 func onPoCL(t *testing.T) msanrt.Options {
-	devices, _ := msanrt.Devices(t.Context())
-	if !slices.ContainsFunc(devices, func(d msanrt.Device) bool { return strings.HasPrefix(d.Platform, "Portable") }) {
-		testenv.Missing(t, "PoCL")
-	}
-	return msanrt.Options{Device: "portable"}
+	return msanrt.Options{Device: pocl.Device(t)}
 }
 
 func runLaunches(t *testing.T, source string, how msanrt.Options, launches string) (*clvalidate.Outcome, error) {

@@ -20,6 +20,7 @@ import (
 	"github.com/clvalidate/clvalidate/internal/launch"
 	"github.com/clvalidate/clvalidate/internal/simfile"
 	"github.com/clvalidate/clvalidate/internal/testenv"
+	"github.com/clvalidate/clvalidate/internal/testenv/pocl"
 	"github.com/clvalidate/clvalidate/internal/types"
 	"github.com/clvalidate/clvalidate/msanrt"
 	"github.com/clvalidate/clvalidate/msanrt/internal/opencl"
@@ -65,12 +66,8 @@ func (c hardenedCase) eachHardenedArg(visit func(msanrt.Arg)) {
 
 // runOnPoCL changes the launch's buffers, and fails if the kernel writes the margin after one.
 func (c hardenedCase) runOnPoCL(t *testing.T) {
-	devices, _ := msanrt.Devices(t.Context())
-	if !slices.ContainsFunc(devices, func(d msanrt.Device) bool { return strings.HasPrefix(d.Platform, "Portable") }) {
-		testenv.Missing(t, "PoCL")
-	}
 	margin := bytes.Repeat([]byte{0xa5}, 4096)
-	job := &opencl.Job{Device: "portable", Source: c.source, Kernel: c.launch().Kernel, Dimensions: len(c.launch().Global)}
+	job := &opencl.Job{Device: pocl.Device(t), Source: c.source, Kernel: c.launch().Kernel, Dimensions: len(c.launch().Global)}
 	copy(job.Global[:], c.launch().Global)
 	copy(job.Local[:], c.launch().Local)
 	buffers := map[int]*msanrt.Buffer{}

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/clvalidate/clvalidate/diag"
-	"github.com/clvalidate/clvalidate/internal/picture"
 )
 
 // Launch is one run of one kernel.
@@ -57,12 +56,12 @@ type Sampler uint32
 
 // The parts of a Sampler. The zero Sampler has no addressing mode and the nearest filter.
 const (
-	NormalizedCoords      = Sampler(picture.NormalizedCoords)
-	AddressClampToEdge    = Sampler(picture.AddressClampToEdge)
-	AddressClamp          = Sampler(picture.AddressClamp)
-	AddressRepeat         = Sampler(picture.AddressRepeat)
-	AddressMirroredRepeat = Sampler(picture.AddressMirroredRepeat)
-	FilterLinear          = Sampler(picture.FilterLinear)
+	NormalizedCoords      Sampler = 1
+	AddressClampToEdge    Sampler = 2
+	AddressClamp          Sampler = 4
+	AddressRepeat         Sampler = 6
+	AddressMirroredRepeat Sampler = 8
+	FilterLinear          Sampler = 0x20
 )
 
 func (Value) isArg()   {}
@@ -93,7 +92,7 @@ type Options struct {
 	MaxSteps uint64
 	// MaxMemory bounds the bytes of the arguments, and apart from that what the run allocates.
 	MaxMemory int64
-	// Timeout bounds a launch on a device.
+	// Timeout bounds a launch. Zero means DefaultTimeout on a device, and no bound on the embedded engine.
 	Timeout time.Duration
 	// WarmUp launches once untimed on a device, so that KernelTime leaves compiling out.
 	WarmUp bool

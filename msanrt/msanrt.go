@@ -8,6 +8,8 @@ package msanrt
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 
 	"github.com/clvalidate/clvalidate/internal/ir"
 	"github.com/clvalidate/clvalidate/internal/unit"
@@ -20,6 +22,9 @@ import (
 // launch that does not fit the kernel, a budget or the device, and for cancellation.
 func Run(ctx context.Context, program *rewriter.Sanitized, launch Launch, options Options) (*Result, error) {
 	sanitized := unit.Open(program)
+	if sanitized == nil {
+		return nil, errors.New("there is no program: its diagnostics say why it could not be sanitized")
+	}
 	j := &job.Job{
 		Files: sanitized.Checked.Files, HaltOnError: options.HaltOnError, DataRaces: options.DataRaces, Quick: options.Quick,
 		MaxSteps: cmp.Or(options.MaxSteps, DefaultMaxSteps), MaxMemory: cmp.Or(options.MaxMemory, DefaultMaxMemory),
@@ -37,8 +42,15 @@ func Run(ctx context.Context, program *rewriter.Sanitized, launch Launch, option
 	}
 	j.Program = sanitized.ForLaunch(j.Kernel, func(o *ir.Object) bool { return unset[o] })
 	j.Kernel = j.Program.Kernels[0]
+	if options.Timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, options.Timeout, fmt.Errorf("the launch did not finish within its limit of %v: %w", options.Timeout, context.DeadlineExceeded))
+		defer cancel()
+	}
 	outcome, err := engine.Run(ctx, j)
-	if err != nil {
+	if err != nil && ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	} else if err != nil {
 		return nil, err
 	}
 	return resultOf(j, outcome, options), nil

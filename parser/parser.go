@@ -43,7 +43,7 @@ type Options struct {
 }
 
 // Tree is a parsed program, or what could be parsed of it.
-type Tree = unit.Sealed[unit.Syntax]
+type Tree unit.Sealed[unit.Syntax]
 
 // Parse reads a program. Faults in it are kept in the tree, for the validator to
 // return; the error is for options that make no sense.
@@ -68,10 +68,10 @@ func Parse(name string, text []byte, options Options) (*Tree, error) {
 		Includes:    slices.Concat(options.Includes, build.Includes),
 		ReadFile:    reader(options.Files),
 	}, log)
-	return unit.Seal(&unit.Syntax{
+	return (*Tree)(unit.Seal(&unit.Syntax{
 		Items: antlrparser.Parse(tokens, language, log), Dialect: language, Log: log,
 		WarningsAsErrors: build.WarningsAsErrors, NoWarnings: build.NoWarnings,
-	}), nil
+	})), nil
 }
 
 func dialectOf(options Options, build buildopts.Options) (*dialect.Dialect, error) {

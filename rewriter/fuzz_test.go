@@ -37,7 +37,7 @@ func FuzzRewrite(f *testing.F) {
 		if sanitized, refusals := rewriter.Sanitize(program); sanitized == nil {
 			require.NotEmpty(t, refusals)
 		} else {
-			valid(t, rewriter.Source(sanitized), "CL1.2")
+			valid(t, sanitized.Source(), "CL1.2")
 		}
 	})
 }

@@ -1,5 +1,6 @@
 // Package rewriter lowers a valid program to a typed IR, and hardens or sanitizes it.
 //
+// A nil program, which is what the validator makes of an invalid one, gives a nil result.
 // Text is printed only from the IR, so what a driver compiles is exactly what was checked.
 package rewriter
 
@@ -48,7 +49,7 @@ type Stats struct {
 }
 
 // Sanitized is a program with poisoning, shadow propagation and checks. It is opaque, and safe for concurrent use.
-type Sanitized = unit.Sealed[unit.Sanitized]
+type Sanitized unit.Sealed[unit.Sanitized]
 
 // Harden rewrites a program. The result is nil, and the diagnostics say why, if it cannot be guarded.
 func Harden(program *validator.Program, options HardenOptions) (*Hardened, []diag.Diagnostic) {
@@ -79,7 +80,7 @@ func Sanitize(program *validator.Program) (*Sanitized, []diag.Diagnostic) {
 	all := func(mayBeUnset bool) *ir.Sanitized {
 		return msan.Instrument(lowered, lowered.Kernels, func(*ir.Object) bool { return mayBeUnset })
 	}
-	return unit.Seal(&unit.Sanitized{
+	return (*Sanitized)(unit.Seal(&unit.Sanitized{
 		Checked: checked, Program: lowered,
 		Whole: sync.OnceValue(func() *ir.Sanitized { return all(true) }),
 		Source: sync.OnceValue(func() string {
@@ -88,13 +89,16 @@ func Sanitize(program *validator.Program) (*Sanitized, []diag.Diagnostic) {
 		ForLaunch: func(kernel *ir.Kernel, isUnset func(*ir.Object) bool) *ir.Sanitized {
 			return msan.Instrument(lowered, []*ir.Kernel{kernel}, isUnset)
 		},
-	}), nil
+	})), nil
 }
 
-// Source prints a sanitized program as self-contained OpenCL C 1.2.
-func Source(program *Sanitized) string { return unit.Open(program).Source() }
+// Source prints the program as self-contained OpenCL C.
+func (s *Sanitized) Source() string { return unit.Open(s).Source() }
 
 func lowerChecked(checked *unit.Checked, prefix string, maxObjects int) (*ir.Program, []diag.Diagnostic) {
+	if checked == nil { // the validator's diagnostics say why
+		return nil, nil
+	}
 	log := &source.Log{Files: checked.Files}
 	program := lower.Program(checked.Program, checked.Layout(), log)
 	if len(program.Objects) > maxObjects || len(program.Origins) > maxObjects {

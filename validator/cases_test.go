@@ -118,7 +118,7 @@ func FuzzCheck(f *testing.F) {
 			language.Std = "CL2.0"
 		}
 		if program, diagnostics := diagnose(t, text, language, validator.Options{}); program != nil {
-			assert.NotNil(t, validator.Layout(program))
+			assert.NotNil(t, program.Layout())
 		} else {
 			assert.True(t, diag.HasErrors(diagnostics))
 		}

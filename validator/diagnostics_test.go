@@ -110,7 +110,7 @@ func TestSeverities(t *testing.T) {
 		{warned + " /* clvalidate: allow cast-align */", validator.Options{}, diag.Warning},
 		{warned + ` printf("// clvalidate: allow cast-const");`, validator.Options{}, diag.Warning},
 		{unsafe + " /* clvalidate: allow cast-align */", validator.Options{}, diag.Error},
-		{unsafe, validator.Options{Lenient: true, WarningsAsErrors: true}, diag.Warning},
+		{unsafe, validator.Options{Lenient: true, WarningsAsErrors: true}, diag.Error},
 		{invalid + " /* clvalidate: allow type */", validator.Options{Lenient: true, Severities: map[string]string{"type": "off"}}, diag.Error},
 		{"local int a[4];", validator.Options{LocalMemory: 16}, ""},
 		{"local int a[4];", validator.Options{LocalMemory: 15}, diag.Warning},

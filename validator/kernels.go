@@ -27,7 +27,7 @@ type Param struct {
 }
 
 // Kernels returns the program's kernels in source order.
-func Kernels(program *Program) (kernels []Kernel) {
+func (program *Program) Kernels() (kernels []Kernel) {
 	for _, f := range unit.Open(program).Program.Kernels() {
 		kernel := Kernel{Name: f.Name, Params: []Param{}}
 		if required := f.RequiredGroup; required[0] != 0 {

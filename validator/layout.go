@@ -50,7 +50,7 @@ type Access struct {
 }
 
 // Layout returns the program's address-space structs. None is empty.
-func Layout(program *Program) []Struct {
+func (program *Program) Layout() []Struct {
 	checked := unit.Open(program)
 	structs := []Struct{}
 	for _, s := range checked.Layout() {

@@ -18,7 +18,7 @@ func layoutOf(t *testing.T, text string) []validator.Struct {
 	require.NoError(t, err)
 	program, diagnostics := validator.Check(tree, validator.Options{})
 	require.NotNil(t, program, "%v", diagnostics)
-	return validator.Layout(program)
+	return program.Layout()
 }
 
 func TestLayout(t *testing.T) {

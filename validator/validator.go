@@ -23,7 +23,7 @@ import (
 const defaultLocalMemory = 32 << 10
 
 // Program is a valid program. It is opaque, and safe for concurrent use.
-type Program = unit.Sealed[unit.Checked]
+type Program unit.Sealed[unit.Checked]
 
 // Options adjusts the safety rules and the diagnostics.
 type Options struct {
@@ -50,7 +50,7 @@ func Check(tree *parser.Tree, options Options) (*Program, []diag.Diagnostic) {
 		}
 		if !log.Invalid() {
 			safety.Check(checked, cmp.Or(options.LocalMemory, defaultLocalMemory), log)
-			program = unit.Seal(&unit.Checked{Program: checked, Files: log.Files, Layout: structs})
+			program = (*Program)(unit.Seal(&unit.Checked{Program: checked, Files: log.Files, Layout: structs}))
 		}
 	}
 	var diagnostics []diag.Diagnostic
@@ -78,10 +78,10 @@ func (o Options) severityOf(entry *source.Entry, syntax *unit.Syntax) diag.Sever
 	switch {
 	case severity == off || (severity == diag.Warning || isExcused) && syntax.NoWarnings:
 		return off
-	case isExcused:
-		return diag.Warning
 	case o.WarningsAsErrors || syntax.WarningsAsErrors:
 		return diag.Error
+	case isExcused:
+		return diag.Warning
 	}
 	return severity
 }

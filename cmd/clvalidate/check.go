@@ -11,6 +11,7 @@ import (
 
 	"github.com/clvalidate/clvalidate"
 	"github.com/clvalidate/clvalidate/diag"
+	"github.com/clvalidate/clvalidate/internal/hostfs"
 	"github.com/clvalidate/clvalidate/internal/suggest"
 )
 
@@ -43,7 +44,7 @@ or a file that cannot be read or written.`,
 		if err != nil {
 			return err
 		}
-		return reporting.print(cmd, func(p *printer) error { return checkFiles(cmd, source, paths, p) })
+		return reporting.print(cmd, source, func(p *printer) error { return checkFiles(cmd, source, paths, p) })
 	}
 	return cmd
 }
@@ -66,7 +67,7 @@ func misspeltCommand(root *cobra.Command, arg string) error {
 	return nil
 }
 
-// expandFolders returns the files to check.
+// expandFolders returns the files to check, each once.
 func expandFolders(args []string, source *sourceFlags, forceExclude bool) (paths []string, err error) {
 	for _, arg := range args {
 		if info, err := os.Stat(arg); arg == "-" || err != nil || !info.IsDir() {
@@ -78,16 +79,21 @@ func expandFolders(args []string, source *sourceFlags, forceExclude bool) (paths
 			}
 			continue
 		}
-		below, err := kernelsBelow(arg)
+		below, err := hostfs.Below(arg, true, ".cl")
 		if err != nil {
-			return nil, err
+			return nil, unreadableWithin(err)
 		}
 		if len(below) == 0 {
 			return nil, fmt.Errorf("there is no .cl file below %s", arg)
 		}
 		paths = append(paths, slices.DeleteFunc(below, source.excludes)...)
 	}
-	return paths, nil
+	seen := map[string]bool{}
+	return slices.DeleteFunc(paths, func(path string) bool {
+		repeated := seen[filepath.Clean(path)]
+		seen[filepath.Clean(path)] = true
+		return repeated
+	}), nil
 }
 
 // checked is the outcome for one file.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/clvalidate/clvalidate/internal/source"
 	"github.com/clvalidate/clvalidate/msanrt"
 )
 
@@ -42,7 +43,7 @@ Without it the embedded engine runs the kernel, and no driver is needed.`,
 			fmt.Fprintf(&text, "%s: %s\n  %s, %s\n  %d MiB global, %d KiB local, groups of up to %d, %s\n",
 				d.Platform, d.Name, d.Kind, d.Version, d.GlobalMemory>>20, d.LocalMemory>>10, d.MaxWorkGroupSize, images)
 		}
-		_, err = fmt.Fprint(cmd.OutOrStdout(), printable(text.String()))
+		_, err = fmt.Fprint(cmd.OutOrStdout(), source.Printable(text.String()))
 		return err
 	}
 	return cmd

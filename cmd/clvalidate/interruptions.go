@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"sync/atomic"
@@ -54,9 +55,9 @@ func (w *watchedFile) Write(data []byte) (int, error) {
 // Fd lets isTerminal see the file.
 func (w *watchedFile) Fd() uintptr { return w.file.Fd() }
 
-func (w *watchedFile) failure() error {
-	if err := w.err.Load(); err != nil {
-		return fmt.Errorf("cannot write to standard output: %w", withoutPath(*err))
+func outputFailure(stdout io.Writer) error {
+	if w, watched := stdout.(*watchedFile); watched && w.err.Load() != nil {
+		return fmt.Errorf("cannot write to standard output: %w", withoutPath(*w.err.Load()))
 	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/clvalidate/clvalidate"
 	"github.com/clvalidate/clvalidate/diag"
 	"github.com/clvalidate/clvalidate/internal/report"
+	"github.com/clvalidate/clvalidate/internal/source"
 	"github.com/clvalidate/clvalidate/validator"
 )
 
@@ -28,24 +29,24 @@ which is aligned and padded to the widest type accessed through a pointer there.
 	}
 	source, reporting := addSourceFlags(cmd), addReportFlags(cmd, "text", "json")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		in, err := source.load(cmd, args[0])
-		if err != nil {
-			return err
-		}
-		structs, diagnostics, err := clvalidate.Layout(in.name, in.text, in.options)
-		if err != nil {
-			return err
-		}
-		return reporting.print(cmd, func(p *printer) (err error) {
+		return reporting.print(cmd, source, func(p *printer) error {
+			in, err := source.load(cmd, args[0])
+			if err != nil {
+				return err
+			}
+			structs, diagnostics, err := clvalidate.Layout(in.name, in.text, in.options)
+			if err != nil {
+				return err
+			}
 			p.Add(diagnostics...)
 			switch {
 			case diag.HasErrors(diagnostics):
 			case p.Format() == report.JSON:
 				p.Set("structs", append([]validator.Struct{}, structs...))
 			default:
-				_, err = io.WriteString(p.output, layoutText(structs))
+				_, _ = io.WriteString(p.output, layoutText(structs)) // main reports a failed write
 			}
-			return err
+			return nil
 		})
 	}
 	return cmd
@@ -59,7 +60,7 @@ func layoutText(structs []validator.Struct) string {
 	for i, s := range structs {
 		tables[i] = structHeading(s) + memberTable(s)
 	}
-	return printable(strings.Join(tables, "\n"))
+	return source.Printable(strings.Join(tables, "\n"))
 }
 
 func structHeading(s validator.Struct) string {

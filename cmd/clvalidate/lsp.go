@@ -23,7 +23,7 @@ func newLSPCommand() *cobra.Command {
 	cmd.Flags().Bool("stdio", true, "")
 	_ = cmd.Flags().MarkHidden("stdio")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		if _, err := clvalidate.Check("", nil, source.layer().Options); err != nil {
+		if err := source.validate(); err != nil {
 			return err
 		}
 		err := lsp.Serve(cmd.InOrStdin(), cmd.OutOrStdout(), lsp.Options{

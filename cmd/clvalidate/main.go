@@ -11,10 +11,10 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
-	"unicode"
 
 	"github.com/spf13/cobra"
+
+	"github.com/clvalidate/clvalidate/internal/source"
 )
 
 // exitStatus is the error of a command that has already said what went wrong.
@@ -34,12 +34,11 @@ func main() {
 }
 
 func execute(ctx context.Context, args []string) int {
-	root := newRoot()
-	root.SetArgs(respell(root, args))
 	stdout := &watchedFile{file: os.Stdout}
-	root.SetOut(stdout)
+	root := newRoot(stdout)
+	root.SetArgs(respell(root, args))
 	err := root.ExecuteContext(ctx)
-	if failure := stdout.failure(); failure != nil {
+	if failure := outputFailure(stdout); failure != nil {
 		err = failure
 	}
 	if err == nil {
@@ -52,8 +51,9 @@ func execute(ctx context.Context, args []string) int {
 	return int(errUnusable)
 }
 
-func newRoot() *cobra.Command {
+func newRoot(stdout io.Writer) *cobra.Command {
 	root := newCheckCommand()
+	root.SetOut(stdout)
 	root.Version = version()
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(usageError)
@@ -66,7 +66,30 @@ func newRoot() *cobra.Command {
 		newTestCommand(),
 		newDevicesCommand(),
 	)
+	refuseUnknownTopics(root)
 	return root
+}
+
+// refuseUnknownTopics has Cobra's own commands fail on a word that they do not know.
+func refuseUnknownTopics(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "help":
+			cmd.Args = func(_ *cobra.Command, args []string) error {
+				if _, rest, _ := root.Find(args); len(rest) > 0 {
+					return usageError(root, fmt.Errorf("there is no command %q", rest[0]))
+				}
+				return nil
+			}
+		case "completion":
+			cmd.Args = cobra.ArbitraryArgs
+			cmd.RunE = func(*cobra.Command, []string) error {
+				return usageError(cmd, errors.New("completion takes bash, zsh, fish or powershell"))
+			}
+		}
+	}
 }
 
 // usageError adds where to find help to the error for a wrong call.
@@ -86,15 +109,5 @@ func oneArgument(what string) cobra.PositionalArgs {
 
 // complain prints an error that is not a diagnostic.
 func complain(out io.Writer, err error) {
-	_, _ = fmt.Fprintln(out, "clvalidate:", printable(err.Error()))
-}
-
-// printable keeps the user's text from steering the terminal. Line breaks and tabs stay.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
+	_, _ = fmt.Fprintln(out, "clvalidate:", source.Printable(err.Error()))
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/clvalidate/clvalidate/internal/atomicfile"
 	"github.com/clvalidate/clvalidate/internal/report"
 )
 
@@ -58,22 +57,27 @@ type printer struct {
 	// output is for all but diagnostics, such as what a kernel prints. It is standard
 	// output, unless the report has taken that: it is then standard error.
 	output io.Writer
+	files  *outputs
 }
 
-// print runs work with a printer, finishes the report, and returns the command's error:
-// that of work, or else errFailed if the report holds an error.
-func (r *reportFlags) print(cmd *cobra.Command, work func(*printer) error) error {
-	if err := refuseToOverwrite(r.file, cmd.Flags().Args()); err != nil {
+// print runs work with a printer, finishes the report, writes the files, and returns the command's
+// error: that of work, or else errFailed if the report holds an error.
+func (r *reportFlags) print(cmd *cobra.Command, source *sourceFlags, work func(*printer) error) error {
+	files := newOutputs(cmd, source)
+	if err := files.claimData(r.file); err != nil {
 		return err
 	}
 	stdout, stderr := cmd.OutOrStdout(), cmd.ErrOrStderr()
 	options := report.Options{Format: report.Format(r.format), Version: cmd.Root().Version}
 	var saved bytes.Buffer
-	p := &printer{output: stdout}
+	p := &printer{output: stdout, files: files}
 	switch {
 	case r.file != "":
 		p.Report = report.New(&saved, options)
 		p.Echo(stderr, r.useColour(stderr))
+		if r.file == "-" {
+			p.output = stderr
+		}
 	case options.Format == report.Text:
 		options.Colour = r.useColour(stderr)
 		p.Report = report.New(stderr, options)
@@ -81,16 +85,25 @@ func (r *reportFlags) print(cmd *cobra.Command, work func(*printer) error) error
 		p.Report, p.output = report.New(stdout, options), stderr
 	}
 	err := work(p)
-	if _, said := errors.AsType[exitStatus](err); err != nil && !said || errors.Is(err, errUnusable) && r.file != "" {
-		return err
+	if _, said := errors.AsType[exitStatus](err); err != nil && !said {
+		if failure := outputFailure(stdout); failure != nil {
+			return failure
+		}
+		complain(stderr, err)
+		p.Fail(err)
+		err = errUnusable
 	}
 	if err := p.Close(); err != nil {
 		return fmt.Errorf("cannot write the report: %w", err)
 	}
+	if errors.Is(err, errUnusable) {
+		return err
+	}
 	if r.file != "" {
-		if err := atomicfile.Write(r.file, saved.Bytes()); err != nil {
-			return err
-		}
+		files.add(r.file, saved.Bytes())
+	}
+	if err := files.commit(); err != nil {
+		return err
 	}
 	if count, _ := p.Counts(); err == nil && count > 0 {
 		return errFailed

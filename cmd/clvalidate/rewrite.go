@@ -4,13 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/clvalidate/clvalidate"
-	"github.com/clvalidate/clvalidate/internal/atomicfile"
 	"github.com/clvalidate/clvalidate/internal/report"
+	"github.com/clvalidate/clvalidate/internal/source"
 	"github.com/clvalidate/clvalidate/rewriter"
 )
 
@@ -45,51 +44,36 @@ reports its faults instead; it is the program that 'clvalidate run' runs.`,
 		if r.form.Sanitize && (r.stats || r.form.InitializedMemory) {
 			return usageError(cmd, errors.New("--stats and --initialized-memory are for hardening, and do not go with --msan"))
 		}
-		if err := refuseToOverwrite(r.output, args); err != nil {
-			return err
-		}
-		in, err := source.load(cmd, args[0])
-		if err != nil {
-			return err
-		}
-		rewritten, diagnostics, err := clvalidate.Rewrite(in.name, in.text, in.options, r.form)
-		if err != nil {
-			return err
-		}
-		return reporting.print(cmd, func(p *printer) error {
-			if p.Add(diagnostics...); rewritten == nil {
-				return errFailed
-			}
-			if r.stats {
-				_, _ = io.WriteString(cmd.ErrOrStderr(), statsText(rewritten.Stats))
-			}
-			return r.write(rewritten, p)
-		})
+		return reporting.print(cmd, source, func(p *printer) error { return r.rewrite(cmd, source, args[0], p) })
 	}
 	return cmd
 }
 
-func (r *rewriteFlags) write(rewritten *clvalidate.Rewritten, p *printer) (err error) {
+func (r *rewriteFlags) rewrite(cmd *cobra.Command, source *sourceFlags, path string, p *printer) error {
+	if err := p.files.claim(r.output); err != nil {
+		return err
+	}
+	in, err := source.load(cmd, path)
+	if err != nil {
+		return err
+	}
+	rewritten, diagnostics, err := clvalidate.Rewrite(in.name, in.text, in.options, r.form)
+	if err != nil {
+		return err
+	}
+	if p.Add(diagnostics...); rewritten == nil {
+		return errFailed
+	}
+	if r.stats {
+		_, _ = io.WriteString(cmd.ErrOrStderr(), statsText(rewritten.Stats))
+	}
 	p.Set("rewritten", rewritten)
 	if r.output != "" && r.output != "-" {
-		return atomicfile.Write(r.output, []byte(rewritten.Source))
-	}
-	if p.Format() == report.Text {
-		_, err = io.WriteString(p.output, rewritten.Source)
-	}
-	return err
-}
-
-// refuseToOverwrite returns an error if an output file is one of the inputs.
-func refuseToOverwrite(output string, inputs []string) error {
-	target, err := os.Stat(output)
-	if err != nil || !target.Mode().IsRegular() {
+		p.files.add(r.output, []byte(rewritten.Source))
 		return nil
 	}
-	for _, input := range inputs {
-		if info, err := os.Stat(input); err == nil && os.SameFile(info, target) {
-			return fmt.Errorf("cannot write %s: it is the input", output)
-		}
+	if p.Format() == report.Text {
+		_, _ = io.WriteString(p.output, rewritten.Source) // main reports a failed write
 	}
 	return nil
 }
@@ -97,7 +81,7 @@ func refuseToOverwrite(output string, inputs []string) error {
 func statsText(stats *rewriter.Stats) string {
 	text := fmt.Sprintf("accesses: %d proved, %d guarded, %d untraced\n", stats.Proved, stats.Guarded, len(stats.Untraced))
 	for _, place := range stats.Untraced {
-		text += "  untraced at " + printable(locationText(place)) + "\n"
+		text += "  untraced at " + source.Printable(locationText(place)) + "\n"
 	}
 	return text
 }

@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/clvalidate/clvalidate/diag"
 	"github.com/clvalidate/clvalidate/internal/launch"
 	"github.com/clvalidate/clvalidate/internal/runflags"
 	"github.com/clvalidate/clvalidate/msanrt"
@@ -64,9 +64,9 @@ The VALUE of an --arg follows the parameter's type:
 	r.source = addSourceFlags(cmd)
 	reporting := addReportFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		return reporting.print(cmd, func(p *printer) error {
+		return reporting.print(cmd, r.source, func(p *printer) error {
 			runFile := r.runSource
-			if strings.EqualFold(filepath.Ext(args[0]), ".sim") {
+			if isSim(args[0]) {
 				runFile = r.runSim
 			}
 			err := runFile(args[0], p)
@@ -131,13 +131,10 @@ func (r *runner) conclude(report *launch.Report, p *printer) {
 		_, _ = fmt.Fprintln(stderr, cleanRunLine(&report.Result, r.how))
 	}
 	for _, mismatch := range report.Mismatches {
-		if mismatch.Line > 0 {
-			p.Add(mismatch.Diagnostic)
-			continue
+		if mismatch.Line == 0 {
+			mismatch.Location = diag.Location{File: "<command line>", Line: 1, Column: 1}
 		}
-		err := errors.New(strings.Join(append([]string{mismatch.Message}, mismatch.Detail...), "\n  "))
-		complain(stderr, err)
-		p.Fail(err)
+		p.Add(mismatch.Diagnostic)
 	}
 }
 

@@ -12,11 +12,11 @@ import (
 
 	"github.com/clvalidate/clvalidate"
 	"github.com/clvalidate/clvalidate/internal/ast"
-	"github.com/clvalidate/clvalidate/internal/atomicfile"
 	"github.com/clvalidate/clvalidate/internal/corpus"
 	"github.com/clvalidate/clvalidate/internal/hostfs"
 	"github.com/clvalidate/clvalidate/internal/launch"
 	"github.com/clvalidate/clvalidate/internal/simfile"
+	"github.com/clvalidate/clvalidate/internal/source"
 	"github.com/clvalidate/clvalidate/rewriter"
 )
 
@@ -27,7 +27,7 @@ func (r *runner) build(path string, p *printer) (*rewriter.Sanitized, []launch.C
 		return nil, nil, err
 	}
 	comments := launch.Comments(in.name, in.text)
-	if err := corpus.ApplyFlags(comments, &in.options, &r.how); err != nil {
+	if err := corpus.ApplyFlags(comments, r.source.given.Defines, &in.options, &r.how); err != nil {
 		return nil, nil, err
 	}
 	program, diagnostics, err := clvalidate.Sanitize(in.name, in.text, in.options)
@@ -76,7 +76,7 @@ func (r *runner) runSource(path string, p *printer) error {
 	if err != nil {
 		return err
 	}
-	if err := checkFolders(plan.Saves); err != nil {
+	if err := p.files.claimData(plan.Saves...); err != nil {
 		return err
 	}
 	report, err := r.run(plan, program, p)
@@ -88,25 +88,7 @@ func (r *runner) runSource(path string, p *printer) error {
 	}
 	r.conclude(report, p)
 	for _, file := range report.Saved {
-		if err := atomicfile.Write(filepath.FromSlash(file.Name), file.Data); err != nil {
-			return err
-		}
-	}
-	if report.Mismatches != nil {
-		return errFailed
-	}
-	return nil
-}
-
-// checkFolders finds a mistyped path before the run, and before any other file is replaced.
-func checkFolders(paths []string) error {
-	for _, path := range paths {
-		if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
-			return fmt.Errorf("cannot write %s: its folder does not exist", path)
-		}
-		if info, err := os.Stat(path); err == nil && info.IsDir() {
-			return fmt.Errorf("cannot write %s: it is a folder", path)
-		}
+		p.files.add(file.Name, file.Data)
 	}
 	return nil
 }
@@ -147,7 +129,7 @@ func (r *runner) suggest(path string, program *ast.Program, out io.Writer) error
 	}
 	stderr := r.cmd.ErrOrStderr()
 	_, _ = fmt.Fprintln(stderr, "nothing was run, since no --global is given; start from this:")
-	_, _ = io.WriteString(out, printable(strings.Join(commands, "\n")))
+	_, _ = io.WriteString(out, source.Printable(strings.Join(commands, "\n")))
 	if slices.ContainsFunc(r.given, func(o launch.Option) bool { return o.Name != "kernel" }) {
 		return errUnusable // a launch was meant, so a script must not take this for a clean run
 	}

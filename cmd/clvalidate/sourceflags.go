@@ -10,6 +10,7 @@ import (
 	"github.com/clvalidate/clvalidate"
 	"github.com/clvalidate/clvalidate/internal/config"
 	"github.com/clvalidate/clvalidate/internal/hostfs"
+	"github.com/clvalidate/clvalidate/internal/runflags"
 )
 
 // sourceFlags holds the options that say what a program means and how strictly to judge it.
@@ -18,12 +19,14 @@ type sourceFlags struct {
 	buildOptions []string
 	configs      config.Finder
 	flags        *pflag.FlagSet
+	// read lists the kernels and headers that have been read.
+	read hostfs.Recorder
 }
 
 // addSourceFlags gives a command -D, -I, --std and their like.
 func addSourceFlags(cmd *cobra.Command) *sourceFlags {
 	flags := cmd.Flags()
-	s := &sourceFlags{flags: flags}
+	s := &sourceFlags{flags: flags, read: hostfs.Recorder{FS: hostfs.FS{}}}
 	flags.SortFlags = false
 	flags.FuncP("define", "D", "define a macro, as `NAME[=VALUE]`", s.define)
 	flags.StringArrayVarP(&s.given.Undefines, "undefine", "U", nil, "undefine the macro `NAME`")
@@ -37,7 +40,7 @@ func addSourceFlags(cmd *cobra.Command) *sourceFlags {
 	flags.BoolVarP(&s.given.NoWarnings, "no-warnings", "w", false, "print no warnings")
 	flags.StringToStringVar(&s.given.Severities, "severity", nil, "give a rule a severity, as `RULE=LEVEL`: error, warning or off")
 	flags.Lookup("severity").DefValue = ""
-	flags.Int64Var(&s.given.LocalMemory, "local-memory", 0, "the `BYTES` of local memory that a kernel may declare (default 32768)")
+	runflags.AddBytes(flags, &s.given.LocalMemory, "local-memory", "the `BYTES` of local memory that a kernel may declare (default 32K)")
 	flags.StringVar(&s.configs.Path, "config", "", "read `FILE` in place of the nearest "+config.FileName)
 	flags.BoolVar(&s.configs.None, "no-config", false, "read no "+config.FileName)
 	cmd.MarkFlagsMutuallyExclusive("config", "no-config")
@@ -67,10 +70,16 @@ func (s *sourceFlags) excludes(path string) bool {
 	return excluded
 }
 
+// validate judges the flags alone, for a command that would otherwise blame each kernel for them.
+func (s *sourceFlags) validate() error {
+	_, err := clvalidate.Check("", nil, s.layer().Options)
+	return err
+}
+
 // layer returns what the flags alone say.
 func (s *sourceFlags) layer() config.Layer {
 	layer := config.Layer{Options: s.given, SetsWarningsAsErrors: s.flags.Changed("werror")}
 	layer.BuildOptions = strings.Join(s.buildOptions, " ")
-	layer.Files = hostfs.FS{}
+	layer.Files = &s.read
 	return layer
 }

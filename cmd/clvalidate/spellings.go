@@ -5,6 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"github.com/clvalidate/clvalidate/internal/buildopts"
 )
 
 // respell turns a C compiler's long options, which have one dash, into ours.
@@ -15,7 +17,7 @@ func respell(root *cobra.Command, args []string) []string {
 		if args[i] == "--" {
 			return append(respelt, args[i:]...)
 		}
-		arg := respellOne(args[i])
+		arg := buildopts.Respell(args[i])
 		respelt = append(respelt, arg)
 		if i+1 < len(args) && awaitsValue(root, arg) {
 			i++
@@ -23,21 +25,6 @@ func respell(root *cobra.Command, args []string) []string {
 		}
 	}
 	return respelt
-}
-
-func respellOne(arg string) string {
-	name, _, _ := strings.Cut(arg, "=")
-	switch {
-	case name == "-include", name == "-std":
-		return "-" + arg
-	case name == "-cl-std":
-		return "--std" + arg[len(name):]
-	case arg == "-Werror":
-		return "--werror"
-	case strings.HasPrefix(arg, "-cl-"):
-		return "--build-options=" + arg
-	}
-	return arg
 }
 
 // awaitsValue reports whether the argument after arg is its value, for cmd or a command below it.

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"regexp"
 	"slices"
 	"strconv"
@@ -13,9 +12,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/clvalidate/clvalidate/internal/atomicfile"
+	"github.com/clvalidate/clvalidate"
 	"github.com/clvalidate/clvalidate/internal/corpus"
 	"github.com/clvalidate/clvalidate/internal/runflags"
+	"github.com/clvalidate/clvalidate/internal/source"
+	"github.com/clvalidate/clvalidate/msanrt"
 )
 
 // tester holds the options of one call of the test command.
@@ -26,6 +27,7 @@ type tester struct {
 	filter        *regexp.Regexp
 	shard, shards int
 	junit         string
+	files         *outputs
 	verbose       bool
 }
 
@@ -73,8 +75,15 @@ case, as does a missing one; an unexpected warning does so only with --werror.`,
 		if len(args) == 0 {
 			return usageError(cmd, errors.New("no DIR is given"))
 		}
+		t.files, t.options.Macros = newOutputs(cmd, t.source), t.source.given.Defines
+		if err := t.files.claimData(t.junit); err != nil {
+			return err
+		}
 		cases, err := t.choose(args)
 		if err != nil {
+			return err
+		}
+		if err := t.validate(cases); err != nil {
 			return err
 		}
 		t.options.Colour = t.junit == "" && reporting.useColour(cmd.OutOrStdout())
@@ -100,10 +109,8 @@ func (t *tester) choose(roots []string) (chosen []corpus.Case, err error) {
 	seen := map[string]bool{}
 	for _, root := range roots {
 		found, err := corpus.Find(root)
-		if failure, isPath := errors.AsType[*fs.PathError](err); isPath {
-			return nil, unreadable(failure.Path, err)
-		} else if err != nil {
-			return nil, err
+		if err != nil {
+			return nil, unreadableWithin(err)
 		}
 		cases = append(cases, slices.DeleteFunc(found, func(c corpus.Case) bool {
 			repeated := seen[c.Path]
@@ -122,10 +129,31 @@ func (t *tester) choose(roots []string) (chosen []corpus.Case, err error) {
 	return chosen, nil
 }
 
+// validate finds what is wrong with the call, which would otherwise fail each case.
+func (t *tester) validate(cases []corpus.Case) error {
+	if err := t.source.validate(); err != nil {
+		return err
+	}
+	for _, c := range cases {
+		if _, err := t.source.options(c.Source); err != nil {
+			return err
+		}
+	}
+	if t.options.Run.Device == "" {
+		return nil
+	}
+	_, _, err := clvalidate.Run(t.cmd.Context(), "empty.cl", []byte("kernel void empty(void) {}"), clvalidate.Options{},
+		t.options.Run, msanrt.Launch{Kernel: "empty", Global: []uint64{1}})
+	return err
+}
+
 func (t *tester) run(cases []corpus.Case) error {
 	start := time.Now()
 	bar := newProgressBar(t.cmd.ErrOrStderr(), "cases")
 	out := clearing{bar, t.cmd.OutOrStdout()}
+	if t.junit == "-" {
+		out = clearing{bar, t.cmd.ErrOrStderr()}
+	}
 	var results []corpus.Result
 	counts := map[string]int{}
 	for result := range inOrder(cases, func(c corpus.Case) corpus.Result { return c.Run(t.cmd.Context(), t.options) }) {
@@ -142,12 +170,13 @@ func (t *tester) run(cases []corpus.Case) error {
 	_, _ = fmt.Fprintf(out, "%d passed, %d failed, %d skipped in %.1fs\n", counts["ok"], counts["FAIL"], counts["skip"], elapsed.Seconds())
 	if t.junit != "" {
 		xml, err := corpus.JUnit(results, elapsed)
-		if err == nil {
-			err = atomicfile.Write(t.junit, xml)
-		}
 		if err != nil {
 			return err
 		}
+		t.files.add(t.junit, xml)
+	}
+	if err := t.files.commit(); err != nil {
+		return err
 	}
 	if counts["FAIL"] > 0 {
 		return errFailed
@@ -157,7 +186,7 @@ func (t *tester) run(cases []corpus.Case) error {
 
 // describe returns a case's verdict, and what to print about it.
 func (t *tester) describe(result corpus.Result) (verdict, text string) {
-	path := printable(result.Path)
+	path := source.Printable(result.Path)
 	switch {
 	case result.Problems != nil:
 		verdict, text = "FAIL", "FAIL "+path+"\n"+result.Text()+"\n"
@@ -169,7 +198,7 @@ func (t *tester) describe(result corpus.Result) (verdict, text string) {
 		verdict = "ok"
 	}
 	for _, updated := range result.Updated {
-		text += "updated " + printable(updated) + "\n"
+		text += "updated " + source.Printable(updated) + "\n"
 	}
 	return verdict, text
 }

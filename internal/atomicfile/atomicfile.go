@@ -1,7 +1,7 @@
 // Package atomicfile replaces files whole or not at all.
 //
-// The new contents go to a temporary file beside the target, which is then renamed over it.
-// A device or a pipe cannot be replaced, so it is written in place.
+// The new contents go to temporary files beside the targets, which are renamed over them once
+// all are written. A device, a pipe or a standard stream cannot be replaced, so it is written in place.
 package atomicfile
 
 import (
@@ -21,48 +21,78 @@ var writing sync.RWMutex
 // about to exit on a signal calls it, so as to leave no temporary file behind.
 func Freeze() { writing.Lock() }
 
-// Write makes data the contents of the file at path. On failure the file is as it was.
+// File is what should be written under a name.
+type File struct {
+	Name string
+	Data []byte
+}
+
+// Write gives each file its contents. If one cannot be written, no regular file is changed.
 // An existing file keeps its permissions, and a symbolic link stays one.
-func Write(path string, data []byte) error {
-	err := write(path, data)
-	if err == nil {
-		return nil
+func Write(files ...File) error {
+	var replaced []File
+	for _, file := range files {
+		if done, err := writeInPlace(file); err != nil {
+			return failure(file, err)
+		} else if !done {
+			replaced = append(replaced, file)
+		}
 	}
+	writing.RLock()
+	defer writing.RUnlock()
+	temporaries, targets := make([]string, len(replaced)), make([]string, len(replaced))
+	for i, file := range replaced {
+		var err error
+		if targets[i], err = filepath.EvalSymlinks(file.Name); err != nil {
+			targets[i] = file.Name
+		}
+		temporaries[i] = filepath.Join(filepath.Dir(targets[i]), fmt.Sprintf(".clvalidate-%x", rand.Uint64()))
+		defer func() { _ = os.Remove(temporaries[i]) }()
+		old, _ := os.Stat(file.Name)
+		if err := create(temporaries[i], file.Data, old); err != nil {
+			return failure(file, err)
+		}
+	}
+	for i, file := range replaced {
+		if err := os.Rename(temporaries[i], targets[i]); err != nil {
+			return failure(file, err)
+		}
+	}
+	return nil
+}
+
+func failure(file File, err error) error {
 	// The cause would name the temporary file, which the user never asked for.
 	if cause := errors.Unwrap(err); cause != nil {
 		err = cause
 	}
-	return fmt.Errorf("cannot write %s: %w", path, err)
+	return fmt.Errorf("cannot write %s: %w", file.Name, err)
 }
 
-func write(path string, data []byte) error {
-	old, err := os.Stat(path)
-	if err == nil && !old.Mode().IsRegular() {
-		return os.WriteFile(path, data, 0o666)
+func writeInPlace(file File) (done bool, err error) {
+	old, err := os.Stat(file.Name)
+	if err != nil {
+		return false, nil
 	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
+	for _, stream := range []*os.File{os.Stdout, os.Stderr} {
+		if info, err := stream.Stat(); err == nil && os.SameFile(info, old) {
+			_, err = stream.Write(file.Data)
+			return true, err
+		}
 	}
-	writing.RLock()
-	defer writing.RUnlock()
-	temporary := filepath.Join(filepath.Dir(path), fmt.Sprintf(".clvalidate-%x", rand.Uint64()))
-	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if old.Mode().IsRegular() {
+		return false, nil
+	}
+	return true, os.WriteFile(file.Name, file.Data, 0o666)
+}
+
+// create writes a new file, with the permissions of old if there is one.
+func create(path string, data []byte, old fs.FileInfo) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err
 	}
-	if err = fill(file, data, old); err == nil {
-		err = os.Rename(temporary, path)
-	}
-	if err != nil {
-		_ = os.Remove(temporary)
-	}
-	return err
-}
-
-// fill writes and closes the file, and gives it the permissions of old, if there is one.
-func fill(file *os.File, data []byte, old fs.FileInfo) error {
-	_, err := file.Write(data)
-	if err == nil && old != nil {
+	if _, err = file.Write(data); err == nil && old != nil {
 		err = file.Chmod(old.Mode().Perm())
 	}
 	if closeErr := file.Close(); err == nil {

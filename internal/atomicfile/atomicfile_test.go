@@ -16,7 +16,7 @@ func TestWriteKeepsLinkAndPermissions(t *testing.T) {
 	require.NoError(t, os.WriteFile("target", []byte("old and longer"), 0o600))
 	require.NoError(t, os.Symlink("target", "link"))
 
-	require.NoError(t, Write("link", []byte("new")))
+	require.NoError(t, Write(File{"link", []byte("new")}))
 
 	contents, err := os.ReadFile("target")
 	require.NoError(t, err)
@@ -32,6 +32,6 @@ func TestWriteKeepsLinkAndPermissions(t *testing.T) {
 
 func TestWriteNamesTheTargetInErrors(t *testing.T) {
 	t.Chdir(t.TempDir())
-	assert.EqualError(t, Write("absent/out", nil), "cannot write absent/out: no such file or directory")
-	assert.EqualError(t, Write(".", nil), "cannot write .: is a directory")
+	assert.EqualError(t, Write(File{"absent/out", nil}), "cannot write absent/out: no such file or directory")
+	assert.EqualError(t, Write(File{".", nil}), "cannot write .: is a directory")
 }

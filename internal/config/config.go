@@ -8,7 +8,6 @@ package config
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -20,6 +19,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/clvalidate/clvalidate"
+	"github.com/clvalidate/clvalidate/internal/hostfs"
 )
 
 // FileName is what a configuration is called.
@@ -121,12 +121,7 @@ func load(name string) (c found) {
 }
 
 func read(name string) ([]byte, error) {
-	file, err := os.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	data, err := io.ReadAll(io.LimitReader(file, maxFileSize+1))
+	data, err := hostfs.ReadFile(name, maxFileSize)
 	if len(data) > maxFileSize {
 		return nil, errors.New("it is larger than 1 MiB")
 	}

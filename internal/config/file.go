@@ -61,10 +61,29 @@ func parse(name string, data []byte) (*file, error) {
 	if err != nil {
 		return nil, describe(name, text, err)
 	}
-	if err := f.validate(); err != nil {
+	if err := errors.Join(f.validate(), checkCase(text)); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return f, nil
+}
+
+// checkCase refuses a key such as "Std", which the library would take for "std" though TOML does not.
+func checkCase(text string) error {
+	var top map[string]any
+	_ = toml.Unmarshal([]byte(text), &top) // it has been decoded once
+	keys := slices.Collect(maps.Keys(top))
+	overrides, _ := top["override"].([]any)
+	for _, o := range overrides {
+		table, _ := o.(map[string]any)
+		keys = slices.AppendSeq(keys, maps.Keys(table))
+	}
+	slices.Sort(keys)
+	for _, key := range keys {
+		if lower := strings.ToLower(key); lower != key {
+			return fmt.Errorf("unknown key %q: did you mean %q?", key, lower)
+		}
+	}
+	return nil
 }
 
 func (f *file) validate() error {

@@ -19,15 +19,15 @@ const flagged = `// flags: -DN=4 '-DF(x)=x + 1' -D M -I inc -cl-std=CL2.0 --buil
 int x; // flags: -DTRAILING`
 
 func TestApplyFlags(t *testing.T) {
-	options, how := clvalidate.Options{Defines: []string{"N=8"}, Std: "CL1.1"}, msanrt.Options{MaxSteps: 9}
-	require.NoError(t, ApplyFlags(launch.Comments("k.cl", []byte(flagged)), &options, &how))
+	options, how := clvalidate.Options{Defines: []string{"M=configured", "N=8"}, Std: "CL1.1"}, msanrt.Options{MaxSteps: 9}
+	require.NoError(t, ApplyFlags(launch.Comments("k.cl", []byte(flagged)), []string{"N=8"}, &options, &how))
 	assert.Equal(t, clvalidate.Options{
 		Defines: []string{"F(x)=x + 1", "M", "N=8"}, IncludeDirs: []string{"inc"}, Std: "CL2.0", BuildOptions: "-cl-mad-enable -cl-fast-relaxed-math ",
 	}, options)
 	assert.Equal(t, msanrt.Options{DataRaces: true, MaxSteps: 9, MaxMemory: 2048}, how)
 
 	for text, want := range map[string]string{"// flags: --device x": "k.cl:1:11: unknown flag: --device", "// flags: -w file": `"file" is no flag`} {
-		assert.ErrorContains(t, ApplyFlags(launch.Comments("k.cl", []byte(text)), &options, &how), want)
+		assert.ErrorContains(t, ApplyFlags(launch.Comments("k.cl", []byte(text)), nil, &options, &how), want)
 	}
 }
 
@@ -44,10 +44,10 @@ func TestDifferenceShowsBothSides(t *testing.T) {
 
 func FuzzComments(f *testing.F) {
 	f.Add([]byte(flagged))
-	f.Add([]byte("x; // origin // expect: error a, b\n// embedded-only: why"))
+	f.Add([]byte("x; // origin // expect: error cast-align, dangling\n// embedded-only: why"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		comments := launch.Comments("k.cl", data)
-		_ = ApplyFlags(comments, &clvalidate.Options{}, &msanrt.Options{})
+		_ = ApplyFlags(comments, nil, &clvalidate.Options{}, &msanrt.Options{})
 		var expected expectations
 		_ = expected.add(comments)
 		assert.Len(t, expected.unmet(true), len(expected.list))

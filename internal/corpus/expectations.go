@@ -8,6 +8,7 @@ import (
 
 	"github.com/clvalidate/clvalidate/diag"
 	"github.com/clvalidate/clvalidate/internal/launch"
+	"github.com/clvalidate/clvalidate/internal/rules"
 	"github.com/clvalidate/clvalidate/msanrt"
 )
 
@@ -57,6 +58,9 @@ func (e *expectations) addItems(at launch.Word, items string) error {
 			return at.Errorf("write an expectation as RULE, error RULE or warning RULE, with commas between several")
 		}
 		wanted.rule = words[0]
+		if _, err := rules.Find(wanted.rule); err != nil {
+			return at.Errorf("%v", err)
+		}
 		if wanted.severity == "" && slices.Contains([]string{"data-race", "barrier-divergence", "async-copy", "step-limit"}, wanted.rule) {
 			e.embeddedOnly = "only the embedded engine finds " + wanted.rule
 		}

@@ -8,13 +8,11 @@ package corpus
 
 import (
 	"fmt"
-	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"github.com/clvalidate/clvalidate/internal/hostfs"
 	"github.com/clvalidate/clvalidate/internal/launch"
 	"github.com/clvalidate/clvalidate/internal/simfile"
 	"github.com/clvalidate/clvalidate/parser"
@@ -41,13 +39,15 @@ func Find(root string) ([]Case, error) {
 	if !info.IsDir() {
 		folder = filepath.Dir(root)
 	}
-	cases, err := filesBelow(folder, info.IsDir())
+	paths, err := hostfs.Below(folder, info.IsDir(), ".cl", ".sim")
 	if err != nil {
 		return nil, err
 	}
-	launched := map[string]bool{}
-	for i, c := range cases {
-		if c.isSim() {
+	cases, launched := make([]Case, len(paths)), map[string]bool{}
+	for i, path := range paths {
+		name, _ := filepath.Rel(folder, path) // the path is below the folder
+		c := Case{Path: path, Name: filepath.ToSlash(name), Source: path}
+		if cases[i] = c; c.isSim() {
 			if _, source, err := simfile.Load(c.Path); err == nil {
 				cases[i].Source, launched[absolute(source)] = source, true
 			}
@@ -63,26 +63,6 @@ func Find(root string) ([]Case, error) {
 	return cases, nil
 }
 
-func filesBelow(folder string, descend bool) (cases []Case, err error) {
-	// The separator makes the walk enter a folder that is named by a symbolic link.
-	root := folder + string(filepath.Separator)
-	err = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || path == root {
-			return err
-		}
-		switch hidden := strings.HasPrefix(entry.Name(), "."); {
-		case entry.IsDir() && (hidden || !descend):
-			return filepath.SkipDir
-		case !entry.IsDir() && !hidden && (filepath.Ext(path) == ".cl" || filepath.Ext(path) == ".sim"):
-			name, err := filepath.Rel(folder, path)
-			cases = append(cases, Case{Path: path, Name: filepath.ToSlash(name), Source: path})
-			return err
-		}
-		return nil
-	})
-	return cases, err
-}
-
 func absolute(path string) string {
 	if full, err := filepath.Abs(path); err == nil {
 		return full
@@ -92,20 +72,10 @@ func absolute(path string) string {
 
 // hasLaunches is true of a faulty file too, so that its case shows the fault.
 func hasLaunches(path string) bool {
-	text, err := readSource(path)
+	text, err := hostfs.ReadFile(path, parser.MaxFileSize)
 	if err != nil {
 		return true
 	}
 	launches, err := launch.FromComments(launch.Comments(path, text))
 	return err != nil || launches != nil
-}
-
-// readSource reads one byte past the limit, which is enough for the parser to refuse an endless file.
-func readSource(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	return io.ReadAll(io.LimitReader(file, parser.MaxFileSize+1))
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/clvalidate/clvalidate"
+	"github.com/clvalidate/clvalidate/internal/buildopts"
 	"github.com/clvalidate/clvalidate/internal/config"
 	"github.com/clvalidate/clvalidate/internal/launch"
 	"github.com/clvalidate/clvalidate/internal/runflags"
@@ -17,8 +18,8 @@ import (
 )
 
 // ApplyFlags adds what a file's `// flags:` comments say to the caller's options. The file's
-// version and profile win, since it is written in them; the caller's macros and limits do.
-func ApplyFlags(comments []launch.Comment, options *clvalidate.Options, how *msanrt.Options) error {
+// version and profile win, since it is written in them; the caller's limits and given macros do.
+func ApplyFlags(comments []launch.Comment, given []string, options *clvalidate.Options, how *msanrt.Options) error {
 	var own clvalidate.Options
 	var ownRun msanrt.Options
 	flags := sourceFlags(&own)
@@ -41,7 +42,7 @@ func ApplyFlags(comments []launch.Comment, options *clvalidate.Options, how *msa
 		}
 		folder = filepath.Dir(comment.At.File)
 	}
-	merge(options, own, folder)
+	merge(options, own, given, folder)
 	if how.Device == "" { // a device has neither
 		how.DataRaces, how.Quick = how.DataRaces || ownRun.DataRaces, how.Quick || ownRun.Quick
 	}
@@ -66,30 +67,25 @@ func sourceFlags(own *clvalidate.Options) *pflag.FlagSet {
 	return flags
 }
 
-// respell turns a C compiler's long options, which have one dash, into ours.
 func respell(words []launch.Word) (args []string) {
 	for i, word := range words {
 		arg := word.Text
-		switch name, _, _ := strings.Cut(arg, "="); {
-		case i > 0 && words[i-1].Text == "--build-options":
-		case name == "-include" || name == "-std":
-			arg = "-" + arg
-		case name == "-cl-std":
-			arg = "--std" + arg[len(name):]
-		case arg == "-Werror":
-			arg = "--werror"
-		case strings.HasPrefix(arg, "-cl-"):
-			arg = "--build-options=" + arg
+		if i == 0 || words[i-1].Text != "--build-options" {
+			arg = buildopts.Respell(arg)
 		}
 		args = append(args, arg)
 	}
 	return args
 }
 
-func merge(options *clvalidate.Options, own clvalidate.Options, folder string) {
-	overridden := func(macro string) bool {
-		return slices.ContainsFunc(options.Defines, func(given string) bool { return config.MacroName(given) == config.MacroName(macro) })
-	}
+// without returns the definitions of the macros that none of the others names.
+func without(definitions []string, others ...[]string) []string {
+	return slices.DeleteFunc(slices.Clone(definitions), func(definition string) bool {
+		return slices.ContainsFunc(slices.Concat(others...), func(other string) bool { return config.MacroName(other) == config.MacroName(definition) })
+	})
+}
+
+func merge(options *clvalidate.Options, own clvalidate.Options, given []string, folder string) {
 	for _, paths := range [][]string{own.IncludeDirs, own.Includes} {
 		for i, path := range paths {
 			if !filepath.IsAbs(path) {
@@ -97,8 +93,9 @@ func merge(options *clvalidate.Options, own clvalidate.Options, folder string) {
 			}
 		}
 	}
-	options.Undefines = slices.Concat(slices.DeleteFunc(own.Undefines, overridden), options.Undefines)
-	options.Defines = slices.Concat(slices.DeleteFunc(own.Defines, overridden), options.Defines)
+	own.Defines, own.Undefines = without(own.Defines, given), without(own.Undefines, given)
+	options.Undefines = slices.Concat(own.Undefines, options.Undefines)
+	options.Defines = slices.Concat(own.Defines, without(options.Defines, own.Defines))
 	options.IncludeDirs = slices.Concat(options.IncludeDirs, own.IncludeDirs)
 	options.Includes = slices.Concat(options.Includes, own.Includes)
 	options.Disable = slices.Concat(options.Disable, own.Disable)

@@ -6,11 +6,11 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"unicode"
 
 	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/clvalidate/clvalidate/internal/atomicfile"
+	"github.com/clvalidate/clvalidate/internal/hostfs"
 	"github.com/clvalidate/clvalidate/internal/launch"
 	"github.com/clvalidate/clvalidate/internal/source"
 )
@@ -45,7 +45,7 @@ func (t *trial) judgeOutputs(report *launch.Report, output []byte) error {
 			continue
 		}
 		if t.options.Update && !t.canUpdate([]launch.Mismatch{mismatch}) {
-			mismatch.Detail = append(mismatch.Detail, "an update writes only an @FILE within the kernel's folder, and only initialized elements")
+			mismatch.Detail = append(mismatch.Detail, "an update writes only initialized elements, to an @FILE within the kernel's folder that is neither hidden nor a source")
 		}
 		t.complain("", mismatch.Diagnostic)
 	}
@@ -57,23 +57,36 @@ func (t *trial) judgeOutputs(report *launch.Report, output []byte) error {
 	case exists:
 		t.complainf("the output is not as expected:\n%s", difference(path, want, got))
 	}
+	return t.update(updates)
+}
+
+func (t *trial) update(updates []launch.File) error {
+	var files []atomicfile.File
+	var names []string
 	for _, file := range updates {
-		if err := atomicfile.Write(filepath.FromSlash(file.Name), file.Data); err != nil {
+		file.Name = filepath.FromSlash(file.Name)
+		if err := os.MkdirAll(filepath.Dir(file.Name), 0o777); err != nil {
 			return err
 		}
-		t.Updated = append(t.Updated, file.Name)
+		files, names = append(files, atomicfile.File(file)), append(names, file.Name)
 	}
+	if err := atomicfile.Write(files...); err != nil {
+		return err
+	}
+	t.Updated = names
 	return nil
 }
 
-// canUpdate keeps a kernel's comments from having files written outside its own folder.
+// canUpdate keeps a kernel's comments from having sources replaced, or files written outside its own folder.
 func (t *trial) canUpdate(mismatches []launch.Mismatch) bool {
 	for _, mismatch := range mismatches {
 		if mismatch.Update == nil {
 			return false
 		}
-		below, err := filepath.Rel(filepath.Dir(t.Source), filepath.FromSlash(mismatch.Update.Name))
-		if err != nil || !filepath.IsLocal(below) {
+		name := filepath.FromSlash(mismatch.Update.Name)
+		below, err := filepath.Rel(filepath.Dir(t.Source), name)
+		hidden := strings.Contains("/"+filepath.ToSlash(below), "/.")
+		if err != nil || !filepath.IsLocal(below) || hidden || hostfs.IsSourceName(name) || t.headers.Has(name) {
 			return false
 		}
 	}
@@ -115,14 +128,4 @@ func difference(path, want, got string) string {
 		}
 	}
 	return strings.Join(kept, "\n")
-}
-
-// printable keeps the user's text from steering a terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
 }

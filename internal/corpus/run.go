@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"slices"
 	"strings"
 	"time"
@@ -17,6 +16,7 @@ import (
 	"github.com/clvalidate/clvalidate/internal/hostfs"
 	"github.com/clvalidate/clvalidate/internal/launch"
 	"github.com/clvalidate/clvalidate/internal/simfile"
+	"github.com/clvalidate/clvalidate/internal/source"
 	"github.com/clvalidate/clvalidate/msanrt"
 	"github.com/clvalidate/clvalidate/parser"
 )
@@ -29,6 +29,8 @@ type Options struct {
 	// Source gives the options for the kernel file at a path. With WarningsAsErrors,
 	// an unexpected warning fails the case.
 	Source func(path string) (clvalidate.Options, error)
+	// Macros holds those of Source's definitions that outrank a file's own.
+	Macros []string
 	Run    msanrt.Options
 	// Timeout bounds the whole case.
 	Timeout time.Duration
@@ -56,6 +58,7 @@ type trial struct {
 	expected expectations
 	text     []byte
 	source   clvalidate.Options
+	headers  hostfs.Recorder
 	// strict says that an unexpected warning is a problem.
 	strict   bool
 	sim      *simfile.File
@@ -89,7 +92,7 @@ func (t *trial) complain(title string, d diag.Diagnostic) {
 }
 
 func (t *trial) complainf(format string, args ...any) {
-	t.Problems = append(t.Problems, printable(fmt.Sprintf(format, args...))+"\n")
+	t.Problems = append(t.Problems, source.Printable(fmt.Sprintf(format, args...))+"\n")
 }
 
 func (t *trial) load() (err error) {
@@ -98,7 +101,7 @@ func (t *trial) load() (err error) {
 			return err
 		}
 	}
-	if t.text, err = readSource(t.Source); err != nil {
+	if t.text, err = hostfs.ReadFile(t.Source, parser.MaxFileSize); err != nil {
 		return err
 	}
 	if t.source, err = t.options.Source(t.Source); err != nil {
@@ -106,7 +109,7 @@ func (t *trial) load() (err error) {
 	}
 	t.strict, t.source.WarningsAsErrors = t.source.WarningsAsErrors, false
 	comments := launch.Comments(t.Source, t.text)
-	if err := ApplyFlags(comments, &t.source, &t.options.Run); err != nil {
+	if err := ApplyFlags(comments, t.options.Macros, &t.source, &t.options.Run); err != nil {
 		return err
 	}
 	if t.sim == nil {
@@ -124,7 +127,7 @@ func (t *trial) judge(ctx context.Context) error {
 	}
 	hasLaunch := t.sim != nil || t.launches != nil
 	if hasLaunch && t.options.Run.Device != "" && t.expected.embeddedOnly != "" {
-		t.Skipped = printable(t.expected.embeddedOnly)
+		t.Skipped = source.Printable(t.expected.embeddedOnly)
 		return nil
 	}
 	if !hasLaunch {
@@ -174,14 +177,14 @@ func holds(diagnostics []diag.Diagnostic, wanted diag.Diagnostic) bool {
 
 // check checks the program, and learns the expectations in the headers that it includes.
 func (t *trial) check() ([]diag.Diagnostic, error) {
-	options, headers := t.source, &recorder{FS: t.source.Files}
-	options.Files = headers
+	options := t.source
+	t.headers.FS, options.Files = options.Files, &t.headers
 	diagnostics, err := clvalidate.Check(t.Source, t.text, options)
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range headers.opened {
-		file, err := headers.FS.Open(name)
+	for _, name := range t.headers.Names() {
+		file, err := t.headers.FS.Open(name)
 		if err != nil {
 			return nil, err
 		}
@@ -192,20 +195,6 @@ func (t *trial) check() ([]diag.Diagnostic, error) {
 		}
 	}
 	return diagnostics, nil
-}
-
-// recorder lists the files that are opened through it.
-type recorder struct {
-	fs.FS
-	opened []string
-}
-
-func (r *recorder) Open(name string) (fs.File, error) {
-	file, err := r.FS.Open(name)
-	if err == nil && !slices.Contains(r.opened, name) {
-		r.opened = append(r.opened, name)
-	}
-	return file, err
 }
 
 func (t *trial) judgeDiagnostics(diagnostics []diag.Diagnostic, isFatal func(diag.Diagnostic) bool) {

@@ -37,6 +37,7 @@ func Comments(name string, data []byte) (comments []Comment) {
 		if start, inBlock = findComment(line, inBlock); start >= 0 {
 			word := Word{Text: strings.TrimRight(line[start:], " \t"), At: diag.Location{File: name, Line: i + 1, Column: start + 1}, Excerpt: line}
 			comment, _ := Comment{Word: word, Alone: strings.TrimSpace(line[:start]) == ""}.Cut("//")
+			comment, _ = comment.Cut("/") // a documentation comment
 			comments = append(comments, comment)
 		}
 	}
@@ -81,6 +82,9 @@ func literalEnd(text string) int {
 func FromComments(comments []Comment) (launches [][]Option, err error) {
 	for i := 0; i < len(comments); i++ {
 		first, found := comments[i].Cut("launch:")
+		if first.Alone && launches != nil && strings.HasPrefix(first.Text, "--expect ") {
+			return nil, first.Errorf("this expectation belongs to no launch: put it right after a line of one")
+		}
 		if !found || !first.Alone {
 			continue
 		}

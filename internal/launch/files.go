@@ -25,6 +25,14 @@ var errUnreadable = errors.New("cannot read")
 
 func extension(name string) string { return strings.ToLower(path.Ext(name)) }
 
+// refuseForeignFormat keeps raw bytes from passing for a format that is not supported.
+func refuseForeignFormat(name string) error {
+	if slices.Contains([]string{".npz", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".txt", ".csv", ".json"}, extension(name)) {
+		return errors.New("only .npy, .png and raw bytes are supported; for raw bytes, name it .bin")
+	}
+	return nil
+}
+
 // readData reads and decodes a file that is no larger than what is left of a budget.
 func readData(files fs.FS, name string, memory budget) (file *dataFile, err error) {
 	file = &dataFile{name: name}
@@ -35,8 +43,8 @@ func readData(files fs.FS, name string, memory budget) (file *dataFile, err erro
 			*file.array, err = npy.Decode(file.raw)
 		case ".png":
 			file.png, err = decodePNG(file.raw, memory)
-		case ".npz", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".txt", ".csv":
-			err = errors.New("only .npy, .png and raw bytes can be read; to take it as raw bytes, name it .bin")
+		default:
+			err = refuseForeignFormat(name)
 		}
 	}
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
@@ -142,7 +150,7 @@ func (n *Named) canEncode(name string) error {
 	case extension(name) == ".npy" && n.kind() == types.Invalid:
 		return fmt.Errorf("a .npy file holds numbers of one type, but %s mixes several; use a raw file", n.Resolved())
 	}
-	return nil
+	return refuseForeignFormat(name)
 }
 
 // encode returns the memory as a file of that name, which canEncode has accepted.

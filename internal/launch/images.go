@@ -33,7 +33,11 @@ func storedKinds() map[picture.ChannelType]types.Kind {
 func (f format) element() element {
 	kind := storedKinds()[f.channel]
 	pixel := picture.Image{Order: f.order, Type: f.channel}
-	return plainElement(types.VectorOf(kind, pixel.PixelSize()/kind.Size()))
+	channels := pixel.PixelSize() / kind.Size()
+	if channels == 3 { // a vector would be padded
+		return plainElement(types.ArrayOf(types.Of(kind), 3))
+	}
+	return plainElement(types.VectorOf(kind, channels))
 }
 
 // channelFor returns the channel type that best holds numbers of one kind, for the image functions of another.

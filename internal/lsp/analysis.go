@@ -12,6 +12,7 @@ import (
 
 	"github.com/clvalidate/clvalidate"
 	"github.com/clvalidate/clvalidate/diag"
+	"github.com/clvalidate/clvalidate/internal/hostfs"
 	"github.com/clvalidate/clvalidate/internal/position"
 	"github.com/clvalidate/clvalidate/internal/source"
 	"github.com/clvalidate/clvalidate/parser"
@@ -70,12 +71,7 @@ func readHeader(path string) ([]byte, error) {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return nil, fs.ErrNotExist
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	return io.ReadAll(io.LimitReader(file, parser.MaxFileSize+1))
+	return hostfs.ReadFile(path, parser.MaxFileSize)
 }
 
 // textFile is a file that can only be read.

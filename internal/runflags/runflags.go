@@ -27,11 +27,16 @@ func Add(flags *pflag.FlagSet, options *msanrt.Options) {
 			}
 			return nil
 		})
-	flags.Func("max-memory", fmt.Sprintf("refuse a run that needs more than `BYTES`, such as 512M or 4G (default %dG)", msanrt.DefaultMaxMemory>>30),
-		func(text string) (err error) {
-			options.MaxMemory, err = parseBytes(text)
-			return err
-		})
+	AddBytes(flags, &options.MaxMemory, "max-memory",
+		fmt.Sprintf("refuse a run that needs more than `BYTES`, such as 512M or 4G (default %dG)", msanrt.DefaultMaxMemory>>30))
+}
+
+// AddBytes defines a flag for a size, which may have a unit.
+func AddBytes(flags *pflag.FlagSet, size *int64, name, usage string) {
+	flags.Func(name, usage, func(text string) (err error) {
+		*size, err = parseBytes(text)
+		return err
+	})
 }
 
 // AddDuration defines a flag for a time limit.

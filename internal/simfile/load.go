@@ -2,9 +2,10 @@ package simfile
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
+
+	"github.com/clvalidate/clvalidate/internal/hostfs"
 )
 
 // MaxSize is the most bytes that a launch file can have.
@@ -12,12 +13,7 @@ const MaxSize = 256 << 20
 
 // Load reads a launch file from disk, and finds its kernel's source: beside it, or else in the working directory.
 func Load(path string) (file *File, sourcePath string, err error) {
-	in, err := os.Open(path)
-	if err != nil {
-		return nil, "", err
-	}
-	defer func() { _ = in.Close() }()
-	data, err := io.ReadAll(io.LimitReader(in, MaxSize+1))
+	data, err := hostfs.ReadFile(path, MaxSize)
 	if err != nil {
 		return nil, "", err
 	}

@@ -78,6 +78,9 @@ func Parse(name string, data []byte) (*File, error) {
 }
 
 func (f *File) parsePreamble(in *scanner) error {
+	if strings.Contains(in.text[:min(len(in.text), 2)], "\x00") {
+		return in.errorf("the file seems to be UTF-16 with no byte order mark: save it as UTF-8")
+	}
 	if f.Source = in.word(); f.Source == "" {
 		return in.errorf("expected the name of the source file")
 	}
@@ -86,6 +89,9 @@ func (f *File) parsePreamble(in *scanner) error {
 		return in.errorf("expected the name of the kernel")
 	}
 	f.KernelAt = in.location()
+	if f.KernelAt.Line == f.SourceAt.Line && strings.HasSuffix(strings.TrimSpace(before(in.wholeLine(), "#")), ".cl") {
+		return in.errorf("a launch file cannot name a source with a space in its path: rename it, or put this file beside it")
+	}
 	var err error
 	if f.Global, f.GlobalAt, err = parseSizes(in, "global", 0); err != nil {
 		return err

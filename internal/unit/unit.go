@@ -18,8 +18,13 @@ type Sealed[T any] struct{ content *T }
 // Seal wraps a stage's result.
 func Seal[T any](content *T) *Sealed[T] { return &Sealed[T]{content} }
 
-// Open unwraps a handle.
-func Open[T any](handle *Sealed[T]) *T { return handle.content }
+// Open unwraps a handle, whose type is defined as a Sealed. A nil or zero handle gives nil.
+func Open[H ~struct{ content *T }, T any](handle *H) *T {
+	if handle == nil {
+		return nil
+	}
+	return Sealed[T](*handle).content
+}
 
 // Syntax is what the parser makes.
 type Syntax struct {
