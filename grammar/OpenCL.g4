@@ -84,7 +84,7 @@ record returns [*ast.Tagged t]
 members[*ast.Tagged t]
 @init { p.Nest(p.peek()) }
 @after { p.Unnest() }
-    : OpenBrace { $t.Defined = true }
+    : OpenBrace { $t.Defined, $t.Packing = true, packingAt($OpenBrace) }
       (Semicolon | member { $t.Members = append($t.Members, $member.d) })*
       CloseBrace
     ;

@@ -35,6 +35,8 @@ var raceCases = map[string]string{
 	"different values": `g[0] = i; // data-race`,
 	"a value on its way": `if (i == 0) { g[0] = 1; g[0] = 2; }
 		if (i == LAST) g[0] = 2; // data-race`,
+	"a value before a barrier": `if (i == 0) g[0] = 1; G if (i == 1) g[0] = 2; G
+		if (i == LAST) g[0] = 2; // data-race`,
 	"overlapping vectors": `vstore4((int4)i, 0, g + 3 * i); // data-race`,
 	"read of another group": `if (i == 0) g[0] = 1; G
 		if (i == LAST) g[1] = g[0]; // data-race`,

@@ -34,6 +34,8 @@ type Tagged struct {
 	Keyword, Tag Word
 	Defined      bool
 	Members      []*Decl
+	// Packing is the most alignment that #pragma pack lets a member have, or 0.
+	Packing int64
 	// Enumerators have a name and perhaps an Init.
 	Enumerators []*Declarator
 	Attributes  []Attribute

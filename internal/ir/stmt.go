@@ -88,6 +88,10 @@ type Access struct {
 	Write, Volatile bool
 	// Covered marks a piece of a range that a Probe has passed, and Async one of an asynchronous copy.
 	Covered, Async bool
+	// Sparse marks the probe of a range with gaps, whose poison is no concern of it.
+	Sparse bool
+	// Padding marks the store of what may be padding, which is no finding if it is uninitialized.
+	Padding bool
 
 	// Object is set where the handle can be no other. Untraced says that it may come from an integer or from memory.
 	Object   *Object

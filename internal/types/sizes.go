@@ -13,6 +13,8 @@ type Record struct {
 	Union    bool
 	Complete bool
 	Packed   bool
+	// Packing caps the alignment of each field, unless it is 0.
+	Packing int64
 	// Aligned is the alignment that an attribute asked for, or 0.
 	Aligned     int64
 	Fields      []*Field
@@ -93,7 +95,9 @@ func (r *Record) Finish() {
 		if r.Packed || f.Packed {
 			f.Align = 1
 		}
-		f.Align = max(f.Align, f.Aligned)
+		if f.Align = max(f.Align, f.Aligned); r.Packing != 0 {
+			f.Align = min(f.Align, r.Packing)
+		}
 		r.Align = max(r.Align, f.Align)
 		if r.Union {
 			covered = max(covered, f.Type.Size())
@@ -167,6 +171,38 @@ func (t *Type) markValues(mask []byte) {
 		for i := range size {
 			mask[i] = 0xff
 		}
+	}
+}
+
+// PaddingOfAny says, for each byte of t, whether it is padding in t or within any member of a union.
+func (t *Type) PaddingOfAny() []bool {
+	padding := make([]bool, t.Size())
+	t.markPadding(padding)
+	return padding
+}
+
+func (t *Type) markPadding(padding []bool) {
+	gap := func(from, to int64) {
+		for i := from; i < to; i++ {
+			padding[i] = true
+		}
+	}
+	switch {
+	case !t.IsPadded() || t.Size() == 0:
+	case t.Kind == Array:
+		for i := range t.Len {
+			t.Elem.markPadding(padding[i*t.Elem.Size():])
+		}
+	case t.Kind == Struct:
+		var end int64
+		for _, f := range t.Record.Fields {
+			gap(end, f.Offset)
+			f.Type.markPadding(padding[f.Offset:])
+			end = max(end, f.Offset+f.Type.Size())
+		}
+		gap(end, t.Size())
+	default:
+		gap(3*t.Elem.Size(), t.Size())
 	}
 }
 

@@ -54,3 +54,20 @@ kernel void harmless(global int *out, int n)
     for (int i = 0; i < 5; i += 3)
         a[i] = 1;
 }
+
+kernel void guarded(global int *out, global float *in, int n)
+{
+    int *none = 0, few[4] = { 0 }, past = 4;
+    if (none) out[0] = *none;
+    if (none != 0) out[0] = *none;
+    out[1] = ((global float4 *)(in + ((n * 16) >> 2)))->x + ((global float4 *)(in + n * 8 / 2))->x;
+    switch (n) {
+    case 0:
+        if (past >= 4) break;
+        out[0] = few[past];
+    default:
+        out[0] = few[past]; // expect: error out-of-bounds
+    }
+    if (!none) return;
+    out[0] = *none;
+}

@@ -133,7 +133,7 @@ func (a *access) admit(lane int, size uint64) *memory {
 		fault.Cause = job.Misaligned
 	case a.forbids(m):
 		fault.Cause = job.AccessMode
-	case !a.Covered && a.w.findPoison(m, lane, offset, a.touched(size)) != notPoisoned:
+	case !a.Covered && !a.Sparse && a.w.findPoison(m, lane, offset, a.touched(size)) != notPoisoned:
 		fault.Cause = job.Poisoned
 	default:
 		return m

@@ -171,6 +171,9 @@ func (s *sweep) write(places *[64]uint32, word, changing uint64) (left uint64) {
 		if old.time == s.now {
 			tag |= old.tag&variedFlag | uint32(changing>>bit&1)*variedFlag
 		}
+		if old.time != 0 && !s.keepsLatest && (changing>>bit&1 != 0 || old.tag&(variedFlag|overwroteFlag) != 0) {
+			tag |= overwroteFlag
+		}
 		*old = record{item, s.now, tag}
 	}
 	return 0

@@ -50,6 +50,8 @@ const (
 	copyFlag = 1 << iota
 	// variedFlag says that writing the value that memory now has does not excuse a race with this record.
 	variedFlag
+	// overwroteFlag says the same for other groups, which no barrier orders after the value that the record replaced.
+	overwroteFlag
 	flagBits = iota
 )
 
@@ -137,7 +139,8 @@ func (d *Detector) Touch(r *Region, a Access, lane int, index uint64, keepsValue
 				break
 			}
 			old := p[at]
-			if keepsValue && kind&Write != 0 && old.tag&variedFlag == 0 || d.isBefore(old, now, kind, r.space, lane) {
+			isVaried := old.tag&variedFlag != 0 || old.tag&overwroteFlag != 0 && old.item-l.group.first >= d.groupSize
+			if keepsValue && kind&Write != 0 && !isVaried || d.isBefore(old, now, kind, r.space, lane) {
 				continue
 			}
 			earlier = &Earlier{Access{Kind: kind, Site: int(old.tag >> flagBits), IsCopy: old.tag&copyFlag != 0}, old.item}
@@ -183,6 +186,9 @@ func (d *Detector) remember(r *Region, all *pages, at uint64, kind Kind, now rec
 		old.tag |= variedFlag
 	}
 	isForeign := func(r record) bool { return r.time != 0 && r.item-g.first >= d.groupSize }
+	if old.time != 0 && !isForeign(old) && old.tag&(variedFlag|overwroteFlag) != 0 && d.handovers == nil {
+		now.tag |= overwroteFlag
+	}
 	switch {
 	case old.item == now.item && (old.tag|now.tag)&copyFlag == 0:
 		if old.time == now.time {

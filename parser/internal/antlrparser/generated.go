@@ -2600,6 +2600,12 @@ type IMembersContext interface {
 	// GetParser returns the parser.
 	GetParser() antlr.Parser
 
+	// Get_OpenBrace returns the _OpenBrace token.
+	Get_OpenBrace() antlr.Token
+
+	// Set_OpenBrace sets the _OpenBrace token.
+	Set_OpenBrace(antlr.Token)
+
 	// Get_member returns the _member rule contexts.
 	Get_member() IMemberContext
 
@@ -2626,9 +2632,10 @@ type IMembersContext interface {
 
 type MembersContext struct {
 	antlr.BaseParserRuleContext
-	parser  antlr.Parser
-	t       *ast.Tagged
-	_member IMemberContext
+	parser     antlr.Parser
+	t          *ast.Tagged
+	_OpenBrace antlr.Token
+	_member    IMemberContext
 }
 
 func NewEmptyMembersContext() *MembersContext {
@@ -2659,6 +2666,10 @@ func NewMembersContext(parser antlr.Parser, parent antlr.ParserRuleContext, invo
 }
 
 func (s *MembersContext) GetParser() antlr.Parser { return s.parser }
+
+func (s *MembersContext) Get_OpenBrace() antlr.Token { return s._OpenBrace }
+
+func (s *MembersContext) Set_OpenBrace(v antlr.Token) { s._OpenBrace = v }
 
 func (s *MembersContext) Get_member() IMemberContext { return s._member }
 
@@ -2742,13 +2753,16 @@ func (p *OpenCL) Members(t *ast.Tagged) (localctx IMembersContext) {
 	p.EnterOuterAlt(localctx, 1)
 	{
 		p.SetState(207)
-		p.Match(OpenCLOpenBrace)
+
+		var _m = p.Match(OpenCLOpenBrace)
+
+		localctx.(*MembersContext)._OpenBrace = _m
 		if p.HasError() {
 			// Recognition error - abort rule
 			goto errorExit
 		}
 	}
-	localctx.(*MembersContext).t.Defined = true
+	localctx.(*MembersContext).t.Defined, localctx.(*MembersContext).t.Packing = true, packingAt(localctx.(*MembersContext).Get_OpenBrace())
 	p.SetState(215)
 	_la = p.kind()
 

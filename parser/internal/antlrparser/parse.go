@@ -104,6 +104,8 @@ func (p *base) rejectDoubleComma() {
 
 func token(t antlr.Token) *preprocess.Token { return &t.(*lexeme).Token }
 
+func packingAt(t antlr.Token) int64 { return t.(*lexeme).packing }
+
 func word(t antlr.Token) ast.Word { return ast.Word{Text: token(t).Text, Pos: token(t).Pos} }
 
 func leafOp(t antlr.Token) ast.Op {

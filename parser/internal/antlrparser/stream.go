@@ -21,6 +21,8 @@ type lexeme struct {
 	antlrToken
 	preprocess.Token
 	kind int
+	// packing is what #pragma pack says at the token.
+	packing int64
 }
 
 func (l *lexeme) GetTokenType() int { return l.kind }
@@ -38,6 +40,7 @@ type stream struct {
 	current *lexeme
 	// needsLoop is the pragma just read, if only a loop can follow it.
 	needsLoop string
+	packing   packing
 }
 
 // antlrStream is the part of antlr.TokenStream that an LL(1) parser uses.
@@ -70,6 +73,8 @@ func (s *stream) fill(ahead int) {
 			s.builder.AddPragma(ast.Word{Text: t.Text, Pos: t.Pos})
 			if name := t.Text[:strings.IndexAny(t.Text+" ", " (")]; name == "unroll" || name == "nounroll" {
 				s.needsLoop = name
+			} else if name == "pack" && !s.packing.obey(t.Text[len(name):]) {
+				s.log.Warnf(t.Pos, "preprocessor", "ignoring this pragma: expected pack(N), pack(), pack(push, N) or pack(pop), with N 1, 2, 4, 8 or 16")
 			}
 			continue
 		}
@@ -84,7 +89,7 @@ func (s *stream) fill(ahead int) {
 		}
 		l := s.spare[len(s.spare)-1]
 		s.spare = s.spare[:len(s.spare)-1]
-		l.Token = t
+		l.Token, l.packing = t, s.packing.limit
 		l.kind = classify(&l.Token, s.version)
 		s.buffer = append(s.buffer, l)
 		if s.needsLoop != "" && !startsLoop(l) && l.kind != OpenCLAttribute && !s.log.Invalid() {

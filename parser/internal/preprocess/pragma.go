@@ -30,7 +30,7 @@ func (p *Preprocessor) pragma(pos source.Pos, words []token) (token, bool) {
 	case "push_macro", "pop_macro":
 		p.pushOrPop(words)
 		return token{}, false
-	case "unroll":
+	case "unroll", "pack":
 		words = p.expandAll([]token{words[0]}, words[1:])
 	case "GCC":
 		if word(1) == "error" {

@@ -1,8 +1,6 @@
 package lower
 
 import (
-	"bytes"
-
 	"github.com/clvalidate/clvalidate/internal/ast"
 	"github.com/clvalidate/clvalidate/internal/ir"
 	"github.com/clvalidate/clvalidate/internal/types"
@@ -84,16 +82,26 @@ func (l *lowerer) copyParts(to place, from *place) {
 			copyAt(func(p place) place { return p.element(t.Elem, i) })
 		})
 	case t.Record.Union:
-		mask := t.ValueMask()
-		for start := 0; start < len(mask); {
-			length := len(mask[start:]) - len(bytes.TrimLeft(mask[start:], "\xff"))
-			there := func(p place) place { return p.part(t, int64(start)) }
-			l.copyBytes(there(to), within(from, there), int64(length))
-			start = len(mask) - len(bytes.TrimLeft(mask[start+length:], "\x00"))
-		}
+		l.copyUnion(to, from)
 	default:
 		for _, f := range t.Record.Fields {
 			copyAt(func(p place) place { return p.part(f.Type, f.Offset) })
+		}
+	}
+}
+
+// copyUnion cannot know which member is in use, so it excuses the bytes that are padding in any.
+func (l *lowerer) copyUnion(to place, from *place) {
+	used, padding := to.typ.ValueMask(), to.typ.PaddingOfAny()
+	for start, end := 0, 0; start < len(used); start = end {
+		for end < len(used) && used[end] == used[start] && padding[end] == padding[start] {
+			end++
+		}
+		if used[start] != 0 {
+			there := func(p place) place { return p.part(p.typ, int64(start)) }
+			piece := there(to)
+			piece.access.Padding = padding[start]
+			l.copyBytes(piece, within(from, there), int64(end-start))
 		}
 	}
 }
@@ -216,13 +224,33 @@ func (l *lowerer) asyncCopy(e *ast.Expr, args []value) value {
 	} else if len(args) == 5 {
 		fromStride = args[3].x
 	}
+	// A stride may step over poison, so each element then has a probe of its own.
+	isSparse := len(args) == 5 && l.program.Dialect.Sanitized
+	to.access.Sparse, from.access.Sparse = isSparse, isSparse
 	l.transfer(to, from, l.span(count, toStride, size), l.span(count, fromStride, size), func(to place, from *place) {
 		l.count(localLinearID(), count, l.shared(groupSize()), func(i *ir.Expr) {
+			target := to.element(to.typ, ir.Binary(ir.Mul, i, toStride))
 			source := within(from, func(p place) place { return p.element(p.typ, ir.Binary(ir.Mul, i, fromStride)) })
-			l.copyParts(to.element(to.typ, ir.Binary(ir.Mul, i, toStride)), source)
+			if isSparse && source != nil {
+				target.access.Covered, target.access.Sparse, source.access.Covered, source.access.Sparse = false, false, false, false
+				l.transfer(target, *source, ir.Size(size), ir.Size(size), l.copyElement)
+			} else {
+				l.copyElement(target, source)
+			}
 		})
 	})
 	return value{x: start.Dst[0].Value()}
+}
+
+// copyElement moves the fourth lane of a 3-vector too, as an asynchronous copy must.
+func (l *lowerer) copyElement(to place, from *place) {
+	if l.copyParts(to, from); to.typ.Lanes() == 3 {
+		lane := to.typ.Elem
+		fourth := func(p place) place { return p.part(lane, 3*lane.Size()) }
+		padding := fourth(to)
+		padding.access.Padding = true
+		l.copyPiece(padding, within(from, fourth), ir.BitsType(lane))
+	}
 }
 
 // sameEverywhere is a number that two work-items agree on when they have the same pointer.

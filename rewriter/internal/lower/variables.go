@@ -137,7 +137,7 @@ func (l *lowerer) define(v *ast.Symbol) {
 	switch object := p.object(); {
 	case !v.Initialized:
 		l.declare(p)
-	case v.Type.IsAggregate():
+	case v.Type.IsAggregate() || object != nil && len(v.Init) == 0:
 		l.emit(&ir.Stmt{Kind: ir.Clear, Object: object})
 		l.initializeParts(v, p)
 	case len(v.Init) == 0:

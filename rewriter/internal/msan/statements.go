@@ -115,11 +115,14 @@ func (p *pass) store(s *ir.Stmt, t tracked) {
 	if a.Object != nil {
 		message = fmt.Sprintf("is stored to '%s', in global memory", a.Object.Name)
 	}
-	switch a.Space {
-	case types.Global:
+	switch {
+	case a.Padding && a.Space == types.Global:
+		return
+	case a.Padding:
+	case a.Space == types.Global:
 		p.check(t, p.beside(s.Site, message))
 		return
-	case types.Generic:
+	case a.Space == types.Generic:
 		isGlobal := ir.Binary(ir.Equal, ir.Node(ir.SpaceOf, ir.UInt, a.Handle, a.Offset), ir.Constant(ir.UInt, uint64(types.Global)))
 		p.check(tracked{shadow: ir.Pick(ir.Choose, isGlobal, t.shadow, ir.Zero(t.shadow.Type)), origin: t.origin}, p.beside(s.Site, message))
 	}

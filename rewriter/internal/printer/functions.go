@@ -31,7 +31,7 @@ func (p *Printer) Functions() {
 		isEntry[k.Entry] = true
 	}
 	for _, f := range p.Program.Funcs {
-		p.functions[f] = p.Prefix + "_fn_" + names.fresh(f.Name)
+		p.functions[f] = p.generated("fn_" + names.fresh(f.Name))
 		p.function(f, isEntry[f])
 	}
 }

@@ -34,6 +34,14 @@ func (n namespace) fresh(hint string) string {
 	return name
 }
 
+// generated returns a name at program scope. None ends as a hardened kernel's size parameters do.
+func (p *Printer) generated(name string) string {
+	if strings.HasSuffix(strings.TrimRight(name, "_"), "_size") {
+		name += "_"
+	}
+	return p.Prefix + "_" + name
+}
+
 // laterKeywords are names in some dialects that an output of another may be compiled in.
 var laterKeywords = []string{"generic", "pipe", "queue_t", "clk_event_t", "ndrange_t", "reserve_id_t", "main"}
 

@@ -77,7 +77,7 @@ func (w *writer) throughHandle(a *access) {
 		params = append(params, "private "+w.Type(v.Type)+" "+inner.results[i])
 	}
 	place := a.Access
-	variant := w.variant(a.Kind, a.Name, a.Ordering != nil, params, place.Space, place.Size, place.Align, place.Skew, place.Write, place.Volatile, place.Covered, place.Aligned)
+	variant := w.variant(a.Kind, a.Name, a.Ordering != nil, params, place.Space, place.Size, place.Align, place.Skew, place.Write, place.Volatile, place.Covered, place.Sparse, place.Aligned)
 	helper := w.Helper("void", fmt.Sprintf("%s%s_%v_%d", verbs[a.Kind], a.Name, place.Space, variant), strings.Join(params, ", "), func() {
 		spaces := []types.Space{place.Space}
 		if place.Space == types.Generic { // the last one also says that there is no object
@@ -143,7 +143,7 @@ func (w *writer) attempt(a *access, v view) {
 		misalignment = fmt.Sprintf("(%s - %d) %% %d", a.offset, place.Skew, place.Align)
 		tests = append(tests, misalignment+" == 0")
 	}
-	if v.poison.at != "" && !place.Covered {
+	if v.poison.at != "" && !place.Covered && !place.Sparse {
 		tests = append(tests, w.poisonCall("find_poison", v, a.offset, a.touched(count))+" == ULONG_MAX")
 	}
 	if place.Write && v.space == types.Global && a.Kind != ir.Probe {

@@ -10,9 +10,9 @@ import (
 )
 
 const (
-	largestAlignment = 128 // that of long16, which a bare `aligned` asks for
-	maxAlignment     = 1 << 16
-	maxUnrollCount   = 9999
+	bareAlignment  = 16 // what drivers make of `aligned` with no argument
+	maxAlignment   = 1 << 16
+	maxUnrollCount = 9999
 )
 
 // attributes holds those that change a program's meaning. Others are ignored, as compilers do.
@@ -78,7 +78,7 @@ func (c *checker) positiveArguments(attribute ast.Attribute, count int) (values 
 
 func (c *checker) alignment(attribute ast.Attribute) int64 {
 	if len(attribute.Args) == 0 {
-		return largestAlignment
+		return bareAlignment
 	}
 	switch values := c.positiveArguments(attribute, 1); {
 	case values == nil:

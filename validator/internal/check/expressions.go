@@ -144,7 +144,7 @@ func (c *checker) predeclaredName(e *ast.Expr) *ast.Expr {
 	if value, found := builtin.Enumerators[e.Text]; found && c.dialect.Version >= dialect.CL20 {
 		return integer(intType, uint64(value), e.Pos)
 	}
-	if (e.Text == "__func__" || e.Text == "__FUNCTION__") && c.body != nil {
+	if (e.Text == "__func__" || e.Text == "__FUNCTION__" || e.Text == "__PRETTY_FUNCTION__") && c.body != nil {
 		return c.stringObject(c.function.Name, e.Pos)
 	}
 	if c.builtinNamed(e.Text) != nil {

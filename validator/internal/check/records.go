@@ -107,7 +107,7 @@ func (c *checker) members(record *types.Record, spec *ast.Tagged) {
 		}
 	}
 	a := c.attributes(attributes{}, spec.Attributes)
-	record.Packed, record.Aligned = a.packed, a.aligned
+	record.Packed, record.Aligned, record.Packing = a.packed, a.aligned, spec.Packing
 	record.Finish()
 	if record.Size > types.MaxSize || record.Depth > maxTypeDepth {
 		c.log.Errorf(record.Pos, "limit", "a type cannot be larger than %d bytes, or nested more than %d levels deep", types.MaxSize, maxTypeDepth)

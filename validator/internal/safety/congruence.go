@@ -38,6 +38,10 @@ func (a congruence) times(b congruence) congruence {
 	return modulo(a.residue*b.residue, min(a.known+b.zeros(), b.known+a.zeros()))
 }
 
+func (a congruence) shiftedRight(count int) congruence {
+	return modulo(a.residue>>count, max(a.known-count, 0))
+}
+
 func (a congruence) and(b congruence) congruence {
 	return modulo(a.residue&b.residue, max(min(a.known, b.known), a.zeros(), b.zeros()))
 }

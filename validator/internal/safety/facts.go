@@ -56,7 +56,7 @@ func anyOf(t *types.Type) fact {
 // truth returns the value of a condition, if it is known.
 func (f *facts) truth(e *ast.Expr) (truth, known bool) {
 	value := f.of(e)
-	return value.residue != 0, value.isExact() && e.Type.Kind.IsInteger()
+	return value.residue != 0, value.isExact()
 }
 
 // of returns what holds whenever e is evaluated.
@@ -97,6 +97,9 @@ func (f *facts) of(e *ast.Expr) fact {
 	case ast.LogicalAnd, ast.LogicalOr:
 		return f.logical(e)
 	default:
+		if (e.Op == ast.Equal || e.Op == ast.NotEqual) && e.X.Type.Kind == types.Pointer {
+			return arithmetic(e.Op, types.Of(types.ULong), f.of(e.X), f.of(e.Y))
+		}
 		if e.Op >= ast.Mul && e.Op <= ast.Or && (t.Kind == types.Pointer || e.X.Type.Kind.IsInteger()) {
 			return arithmetic(e.Op, e.X.Type, f.of(e.X), f.of(e.Y))
 		}
@@ -188,6 +191,14 @@ func arithmetic(op ast.Op, t *types.Type, x, y fact) fact {
 	case ast.Shl:
 		if result = modulo(0, x.zeros()); y.isExact() {
 			result = x.times(exact(1 << (y.residue % uint64(t.Kind.Bits()))))
+		}
+	case ast.Shr:
+		if y.isExact() {
+			result = x.shiftedRight(int(y.residue % uint64(t.Kind.Bits())))
+		}
+	case ast.Div:
+		if y.isExact() && y.residue == 1<<y.zeros() && y.zeros() <= x.zeros() { // nothing is rounded
+			result = x.shiftedRight(y.zeros())
 		}
 	case ast.And:
 		result = x.and(y.congruence)

@@ -45,13 +45,7 @@ func (c *checker) statement(s *ast.Stmt) {
 			c.unset.declare(v)
 		}
 	case ast.Block, ast.Sequence:
-		for i, child := range s.List {
-			if i > 0 && child.Kind == ast.For {
-				c.loop(child, s.List[i-1])
-			} else {
-				c.statement(child)
-			}
-		}
+		c.block(s)
 	case ast.If:
 		c.value(s.X, decisive)
 		truth, known := c.facts.truth(s.X)
@@ -69,6 +63,39 @@ func (c *checker) statement(s *ast.Stmt) {
 			c.checkReturned(s.X)
 		}
 	}
+}
+
+func (c *checker) block(s *ast.Stmt) {
+	outer := c.reach
+	for i, child := range s.List {
+		if child.Kind == ast.Sequence { // it may have a label
+			c.reach = outer
+		}
+		if i > 0 && child.Kind == ast.For {
+			c.loop(child, s.List[i-1])
+		} else {
+			c.statement(child)
+		}
+		if c.jumps(child) {
+			c.reach = never
+		}
+	}
+	c.reach = outer
+}
+
+// jumps reports whether a statement plainly never goes on to the next.
+func (c *checker) jumps(s *ast.Stmt) bool {
+	switch {
+	case s == nil:
+	case s.Kind == ast.Block || s.Kind == ast.Sequence:
+		return len(s.List) > 0 && c.jumps(s.List[len(s.List)-1])
+	case s.Kind == ast.If:
+		truth, known := c.facts.truth(s.X)
+		return known && (truth && c.jumps(s.Body) || !truth && c.jumps(s.Else))
+	default:
+		return s.Kind == ast.Return || s.Kind == ast.Break || s.Kind == ast.Continue || s.Kind == ast.Goto
+	}
+	return false
 }
 
 func (c *checker) branch(s *ast.Stmt, dead bool) {
