@@ -168,6 +168,8 @@ func cast(e *ast.Expr) (Value, bool) {
 		return x, false
 	case to == types.Pointer || to == types.Sampler || to == types.Event:
 		return x, true
+	case x.Base != nil && to == types.Bool:
+		return scalar(1), true
 	case x.Base != nil:
 		return x, to.IsInteger() && to.Size() == types.Pointer.Size()
 	case from == types.Pointer:
@@ -220,19 +222,30 @@ func read(e *ast.Expr) (Value, bool) {
 		return Value{}, false
 	}
 	parts, offset := at.Base.Init, int64(at.Lanes[0])
+	if text := at.Base.Text + "\x00"; at.Base.IsString && e.Type.Size() == 1 && at.Lanes[0] < uint64(len(text)) {
+		return scalar(e.Type.Kind.Wrap(uint64(text[offset]))), true
+	}
 	if at.Base.InitOrdered {
 		i := sort.Search(len(parts), func(i int) bool { return parts[i].Offset >= offset })
 		parts = parts[i:min(i+1, len(parts))]
 	}
 	for _, part := range slices.Backward(parts) {
 		switch {
-		case part.Offset == offset && types.Same(part.Value.Type, e.Type) && IsFolded(part.Value):
+		case part.Offset == offset && types.Same(part.Value.Type, e.Type) && (IsFolded(part.Value) || isPlainAddress(part.Value)):
 			return Eval(part.Value)
 		case part.Offset < offset+e.Type.Size() && offset < part.Offset+part.Value.Type.Size():
 			return Value{}, false
 		}
 	}
 	return Value{}, false
+}
+
+// isPlainAddress reports whether e is the address of a whole object, which takes no further reading to find.
+func isPlainAddress(e *ast.Expr) bool {
+	for e.Op == ast.Cast {
+		e = e.X
+	}
+	return (e.Op == ast.AddressOf || e.Op == ast.Decay) && (e.X.Op == ast.Variable || e.X.Op == ast.Literal)
 }
 
 // IsFolded reports whether e is a Const, or a vector of them.

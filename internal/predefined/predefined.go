@@ -65,8 +65,15 @@ func objectLike(name string, d *dialect.Dialect) string {
 	switch name {
 	case "__OPENCL_VERSION__", "__OPENCL_C_VERSION__":
 		return strconv.Itoa(int(d.Version))
-	case "__CLVALIDATE__", "__ENDIAN_LITTLE__", "__IMAGE_SUPPORT__", "__STDC__", "__STDC_HOSTED__":
+	case "__CLVALIDATE__", "__ENDIAN_LITTLE__", "__IMAGE_SUPPORT__", "__STDC__", "__STDC_HOSTED__", "__LITTLE_ENDIAN__":
 		return "1"
+	case "__BYTE_ORDER__", "__ORDER_LITTLE_ENDIAN__":
+		return "1234"
+	case "__ORDER_BIG_ENDIAN__":
+		return "4321"
+	case "__CHAR_BIT__", "__SCHAR_MAX__", "__SHRT_MAX__", "__INT_MAX__", "__LONG_MAX__",
+		"__FLT_MAX__", "__FLT_MIN__", "__FLT_EPSILON__", "__DBL_MAX__", "__DBL_MIN__", "__DBL_EPSILON__":
+		return numericConstant(strings.Trim(name, "_"))
 	case "__STDC_VERSION__":
 		return "199901L"
 	case "__FAST_RELAXED_MATH__":

@@ -61,6 +61,7 @@ kernel void guarded(global int *out, global float *in, int n)
     if (none) out[0] = *none;
     if (none != 0) out[0] = *none;
     out[1] = ((global float4 *)(in + ((n * 16) >> 2)))->x + ((global float4 *)(in + n * 8 / 2))->x;
+    if (sizeof(int) == 8) out[0] = *(global long *)(out + 1) + ((long16 *)few)->x;
     switch (n) {
     case 0:
         if (past >= 4) break;

@@ -134,7 +134,7 @@ func startsLoop(l *lexeme) bool {
 	return l.kind == OpenCLFor || l.kind == OpenCLWhile || l.kind == OpenCLDo
 }
 
-// atStatementAttribute reports whether the next attribute belongs to a loop or an empty statement.
+// atStatementAttribute reports whether the next attribute belongs to a loop, a block or an empty statement.
 func (s *stream) atStatementAttribute() bool {
 	const longest = 64
 	end := 2
@@ -146,8 +146,14 @@ func (s *stream) atStatementAttribute() bool {
 			depth--
 		}
 	}
-	return startsLoop(s.at(end)) || s.at(end).kind == OpenCLSemicolon &&
-		(strings.Trim(s.at(3).Text, "_") == "fallthrough" || s.next > 0 && s.buffer[s.next-1].kind == OpenCLColon)
+	follows := func(kinds ...int) bool { return s.next > 0 && slices.Contains(kinds, s.buffer[s.next-1].kind) }
+	switch s.at(end).kind {
+	case OpenCLSemicolon:
+		return strings.Trim(s.at(3).Text, "_") == "fallthrough" || follows(OpenCLColon)
+	case OpenCLOpenBrace:
+		return follows(OpenCLSemicolon, OpenCLOpenBrace, OpenCLCloseBrace)
+	}
+	return startsLoop(s.at(end))
 }
 
 // These tokens are not in the source.

@@ -12,6 +12,14 @@ import (
 
 // literalText returns the text that a pointer is known to lead to.
 func literalText(e *ast.Expr) (string, bool) {
+	for e.Op == ast.Cast && e.X.Type.Kind == types.Pointer {
+		e = e.X
+	}
+	if e.Op == ast.Variable && e.Type.Kind == types.Pointer {
+		if v := e.Symbol(); !v.Static && !v.Assigned && !v.AddressTaken && len(v.Init) == 1 {
+			e = v.Init[0].Value
+		}
+	}
 	v, known := constant.Eval(e)
 	if !known || v.Base == nil || v.Base.Type.Space != types.Constant {
 		return "", false

@@ -221,6 +221,9 @@ func (p *pass) applied(value *ir.Expr, args []tracked) tracked {
 	case f.Shadow == builtin.Whole:
 		var wholes []tracked
 		for _, arg := range args {
+			if !arg.isClean() && f.Op == "cross" { // it ignores a fourth lane
+				arg.shadow, arg.origin = p.shared(ir.Swizzled(arg.shadow, 0, 1, 2)), ir.Swizzled(arg.origin, 0, 1, 2)
+			}
 			if !arg.isClean() {
 				wholes = append(wholes, tracked{shadow: p.shared(ir.Reduce(ir.Or, arg.shadow)), origin: p.firstOrigin(arg)})
 			}

@@ -49,7 +49,8 @@ func (c *checker) attributes(a attributes, list []ast.Attribute) attributes {
 			a.kernelOnly = &list[i]
 		case "ext_vector_type":
 			a.vector = &list[i]
-		case "vector_size", "address_space", "mode", "cleanup", "alias", "transparent_union":
+		case "vector_size", "address_space", "mode", "cleanup", "alias", "transparent_union",
+			"opencl_global", "opencl_local", "opencl_constant", "opencl_private", "opencl_generic":
 			c.log.Errorf(attribute.Pos, "unsupported", "the attribute '%s' is not supported", attribute.Text)
 		}
 	}

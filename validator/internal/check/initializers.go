@@ -61,6 +61,8 @@ func (c *checker) settle(v *ast.Symbol, e *ast.Expr) *ast.Expr {
 	}
 	value, known := constant.Eval(e)
 	switch {
+	case v.Type.Kind == types.Sampler && mentions(e, v):
+		return c.bad(e.Pos, "type", "a sampler cannot be initialized with itself")
 	case !known && v.Static:
 		return c.bad(e.Pos, "type", "this initializer must be a compile-time constant")
 	case !known || value.Base != nil || e.Type.Kind == types.Pointer:
@@ -73,6 +75,14 @@ func (c *checker) settle(v *ast.Symbol, e *ast.Expr) *ast.Expr {
 		vector.Args = append(vector.Args, &ast.Expr{Op: ast.Const, Pos: e.Pos, Type: e.Type.Elem, Bits: lane})
 	}
 	return vector
+}
+
+func mentions(e *ast.Expr, v *ast.Symbol) (found bool) {
+	ast.Visitor{Expr: func(e *ast.Expr) bool {
+		found = found || e.Op == ast.Variable && e.Symbol() == v
+		return !found
+	}}.WalkExpr(e)
+	return found
 }
 
 func (c *checker) compoundLiteral(t *types.Type, braces *ast.Expr, pos source.Pos) *ast.Expr {

@@ -43,6 +43,7 @@ const (
 	widerSpace
 	promotion
 	conversion
+	pointerToBool
 	splat
 	fromVoid
 	incompatible
@@ -59,6 +60,8 @@ func (c *checker) rank(arg *ast.Expr, param *types.Type) rank {
 		return splat
 	case param.Kind == types.Int && types.Same(promoted(from), param), param.Kind == types.Double && from.Kind == types.Float:
 		return promotion
+	case param.Kind == types.Bool && from.Kind == types.Pointer:
+		return pointerToBool
 	case param.Kind != types.Pointer || c.isNull(arg) || isAnyPointer(param):
 		return conversion
 	}
@@ -190,12 +193,17 @@ func (f *candidate) beats(other *candidate) (better bool) {
 		return true
 	}
 	for i := range count {
-		if f.ranks[i] > other.ranks[i] {
+		if f.ranks[i] > other.ranks[i] || f.ranks[i] == other.ranks[i] && isLessQualified(other.params[i], f.params[i]) {
 			return false
 		}
-		better = better || f.ranks[i] < other.ranks[i]
+		better = better || f.ranks[i] < other.ranks[i] || f.ranks[i] == other.ranks[i] && isLessQualified(f.params[i], other.params[i])
 	}
 	return better
+}
+
+func isLessQualified(a, b *types.Type) bool {
+	return a.Kind == types.Pointer && b.Kind == types.Pointer && types.Same(a.Elem, b.Elem) && a.Elem.Space == b.Elem.Space &&
+		a.Elem.Qualifiers != b.Elem.Qualifiers && a.Elem.Qualifiers&^b.Elem.Qualifiers == 0
 }
 
 func typesOf(args []*ast.Expr) string {

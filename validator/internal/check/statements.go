@@ -218,7 +218,11 @@ func (c *checker) statementExpr(e *ast.Expr) *ast.Expr {
 
 	e.Type = voidType
 	for last := block; len(last.List) > 0 && (last == block || last.Kind == ast.Sequence); {
-		if last = last.List[len(last.List)-1]; last.Kind == ast.Evaluate {
+		end := len(last.List) - 1
+		for end > 0 && last.List[end].Kind == ast.Empty {
+			end--
+		}
+		if last = last.List[end]; last.Kind == ast.Evaluate {
 			e.X, e.Type = last.X, last.X.Type.Unqualified()
 			*last = ast.Stmt{Pos: last.Pos}
 		}

@@ -39,7 +39,9 @@ func (c *checker) cast(e *ast.Expr, u use, a access, through *ast.Expr) bool {
 	if cast.source = c.facts.of(e.X); cast.source.unassigned {
 		cast.source = anyOf(from)
 	}
-	c.checkPointerPun(cast)
+	if c.checkPointerPun(cast); c.reach == never {
+		return false
+	}
 	c.checkAlign(cast)
 	return c.checkSize(cast)
 }
