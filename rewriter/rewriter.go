@@ -54,7 +54,8 @@ type Sanitized unit.Sealed[unit.Sanitized]
 // Harden rewrites a program. The result is nil, and the diagnostics say why, if it cannot be guarded.
 func Harden(program *validator.Program, options HardenOptions) (*Hardened, []diag.Diagnostic) {
 	checked := unit.Open(program)
-	lowered, refusals := lowerChecked(checked, harden.Prefix, math.MaxInt)
+	// With a mangled or reserved name, a kernel could stand in for a built-in when the driver links.
+	lowered, refusals := lowerChecked(checked, math.MaxInt, harden.Prefix, "_Z", "__")
 	if lowered == nil {
 		return nil, refusals
 	}
@@ -72,7 +73,7 @@ func Harden(program *validator.Program, options HardenOptions) (*Hardened, []dia
 // and the diagnostics say why, if it cannot be run.
 func Sanitize(program *validator.Program) (*Sanitized, []diag.Diagnostic) {
 	checked := unit.Open(program)
-	lowered, refusals := lowerChecked(checked, abi.Prefix, 1<<ir.ObjectBits)
+	lowered, refusals := lowerChecked(checked, 1<<ir.ObjectBits, abi.Prefix)
 	if lowered == nil {
 		return nil, refusals
 	}
@@ -95,7 +96,7 @@ func Sanitize(program *validator.Program) (*Sanitized, []diag.Diagnostic) {
 // Source prints the program as self-contained OpenCL C.
 func (s *Sanitized) Source() string { return unit.Open(s).Source() }
 
-func lowerChecked(checked *unit.Checked, prefix string, maxObjects int) (*ir.Program, []diag.Diagnostic) {
+func lowerChecked(checked *unit.Checked, maxObjects int, reserved ...string) (*ir.Program, []diag.Diagnostic) {
 	if checked == nil { // the validator's diagnostics say why
 		return nil, nil
 	}
@@ -105,8 +106,10 @@ func lowerChecked(checked *unit.Checked, prefix string, maxObjects int) (*ir.Pro
 		log.Errorf(program.Kernels[0].Symbol.Pos, "limit", "the kernels reach more than %d variables, which is more than the sanitizer can tell apart", maxObjects-1)
 	}
 	for _, k := range program.Kernels {
-		if strings.HasPrefix(k.Symbol.Name, prefix) {
-			log.Errorf(k.Symbol.Pos, "unsupported", "a kernel's name cannot start with '%s', as the generated names do", prefix)
+		for _, prefix := range reserved {
+			if strings.HasPrefix(k.Symbol.Name, prefix) {
+				log.Errorf(k.Symbol.Pos, "unsupported", "a kernel's name cannot start with '%s', which is kept for generated code and the driver's library", prefix)
+			}
 		}
 	}
 	if !log.Invalid() {

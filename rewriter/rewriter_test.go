@@ -106,13 +106,13 @@ func TestWhatIsProved(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for text, rule := range map[string]string{
-		"int f(int); kernel void k(global int *p) { *p = f(1); }":            "undefined",
-		"extern constant int x; kernel void k(global int *p) { *p = x; }":    "undefined",
-		"kernel void k(constant char *format) { printf(format, 1); }":        "unsupported",
-		`kernel void k(void) { printf("%d %d", 1); }`:                        "printf-format",
-		`kernel void k(void) { printf("%s", 1); }`:                           "printf-format",
-		`kernel void k(global int *p) { printf("%n", p); }`:                  "printf-format",
-		"kernel void _wcl_fits(void) {} kernel void __msan_context(void) {}": "unsupported",
+		"int f(int); kernel void k(global int *p) { *p = f(1); }":         "undefined",
+		"extern constant int x; kernel void k(global int *p) { *p = x; }": "undefined",
+		"kernel void k(constant char *format) { printf(format, 1); }":     "unsupported",
+		`kernel void k(void) { printf("%d %d", 1); }`:                     "printf-format",
+		`kernel void k(void) { printf("%s", 1); }`:                        "printf-format",
+		`kernel void k(global int *p) { printf("%n", p); }`:               "printf-format",
+		"kernel void __msan_context(void) {}":                             "unsupported",
 	} {
 		hardened, refusals := rewriter.Harden(valid(t, text, ""), rewriter.HardenOptions{})
 		sanitized, more := rewriter.Sanitize(valid(t, text, ""))
@@ -141,6 +141,15 @@ func TestOnlyLoopsThatMayNotEndAreCounted(t *testing.T) {
 	} {
 		source := harden(t, "kernel void k(global int *p, int n) { "+body+" }", "").Source
 		assert.Equal(t, isCounted, strings.Contains(source, "turns"), body)
+	}
+}
+
+func TestHardeningRefusesReservedKernelNames(t *testing.T) {
+	for _, name := range []string{"_wcl_fits", "_Z13get_global_idj", "__pocl_printf"} {
+		hardened, refusals := rewriter.Harden(valid(t, "kernel void "+name+"(void) {}", ""), rewriter.HardenOptions{})
+		assert.Nil(t, hardened, name)
+		require.Len(t, refusals, 1, name)
+		assert.Equal(t, "unsupported", refusals[0].Rule, name)
 	}
 }
 

@@ -166,9 +166,11 @@ func (a *access) outsideArray(lane int) int {
 
 func (a *access) probe() {
 	size, verdict := a.args[0], a.dst[0]
-	if size.isUniform() && a.locate(size.get(0)) != nil {
-		verdict.setUniform(1)
-		return
+	if size.isUniform() {
+		if m := a.locateBytes(size.get(0)); m != nil && m.poison == nil {
+			verdict.setUniform(1)
+			return
+		}
 	}
 	verdict.vary()
 	for lane := range a.w.active.all() {

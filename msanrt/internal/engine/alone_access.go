@@ -20,7 +20,7 @@ func (w *worker) appendStatement(code []solo.Instruction, i *instruction) []solo
 	dst, src := w.registersOf(i)
 	a := w.newAccess(s, i.address, dst, src)
 	m := a.passable
-	if m == nil || m.region != nil || m.size < a.extent || a.hasOtherBounds || a.skew != 0 || m.sharing == perWorkItem && !a.fitsWords {
+	if m == nil || m.region != nil || m.poison != nil || m.size < a.extent || a.hasOtherBounds || a.skew != 0 || m.sharing == perWorkItem && !a.fitsWords {
 		return append(code, solo.Instruction{Code: solo.Stop})
 	}
 	access := w.soloAccess(a, m)

@@ -32,7 +32,7 @@ func (a *atomicAccess) run() {
 		defer w.atomics.Unlock()
 	}
 	w.spent += uint64(32 + 2*w.count)
-	m := a.locate(a.extent)
+	m := a.locate()
 	if m == nil || m.sharing == perWorkItem || !m.isClean() && a.readsUnset(m) || m.region != nil && !a.watchAlike(m) {
 		a.runEach()
 		return

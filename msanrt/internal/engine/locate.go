@@ -123,8 +123,17 @@ func newScaled(t term, r *register, bounds []subscript) scaled {
 	return s
 }
 
-// locate finds the places of so many bytes, and returns the one object in which every active lane may access them, or nil.
-func (a *access) locate(size uint64) *memory {
+// locate finds the places of the value, and returns the one object in which every active lane may access it, or nil.
+func (a *access) locate() *memory {
+	m := a.locateBytes(a.extent)
+	if m != nil && m.poison != nil && a.touchesPoison(m) {
+		return nil
+	}
+	return m
+}
+
+// locateBytes does the same for so many bytes, but for poison.
+func (a *access) locateBytes(size uint64) *memory {
 	w, m := a.w, a.passable
 	if a.Object == nil {
 		m = a.commonMemory()
@@ -193,7 +202,7 @@ func (a *access) commonMemory() *memory {
 }
 
 func (a *access) canPass(m *memory) bool {
-	return m != nil && !m.null && m.poison == nil && !a.forbids(m) && a.w.Trace == nil
+	return m != nil && !m.null && !a.forbids(m) && a.w.Trace == nil
 }
 
 func (a *access) anyOutsideArray() bool {

@@ -119,7 +119,7 @@ func (w *worker) initMemory() {
 			}
 		}
 		if w.Program.Poisons {
-			m.poison = make([]byte, total)
+			m.poison = make([]byte, total, total+rowSlack)
 		}
 		if handle := w.code.handles[o]; handle != nil {
 			m.handle = w.register(w.code.variables[handle][0])

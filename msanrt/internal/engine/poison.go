@@ -22,6 +22,17 @@ func (w *worker) findPoison(m *memory, lane int, offset, size uint64) uint64 {
 	return notPoisoned
 }
 
+// touchesPoison looks at the places that were just found.
+func (a *access) touchesPoison(m *memory) bool {
+	marks := target{&a.w.spare[spareValue], a.size == 8}
+	for i := range a.lanes {
+		if a.w.gather(marks, m, m.poison, i*a.size, a.size); a.w.anyNonZero(marks.register) {
+			return true
+		}
+	}
+	return false
+}
+
 // clip returns the part of a range that lies inside an object.
 func clip(offset, size, objectSize uint64) (from, to uint64) {
 	if int64(offset) < 0 {

@@ -71,7 +71,7 @@ func (w *worker) row(bytes []byte, skip int) unsafe.Pointer {
 }
 
 func (a *access) load() {
-	w, n, m := a.w, a.lanes, a.locate(a.extent)
+	w, n, m := a.w, a.lanes, a.locate()
 	if m == nil {
 		a.loadEach()
 		return
@@ -108,7 +108,7 @@ func (a *access) gatherShadow(m *memory) {
 }
 
 func (a *access) store() {
-	m := a.locate(a.extent)
+	m := a.locate()
 	switch {
 	case m == nil:
 		a.storeEach()

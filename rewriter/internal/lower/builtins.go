@@ -194,24 +194,37 @@ func (l *lowerer) requireAll(e *ast.Expr, args []*ir.Expr) {
 func (l *lowerer) groupCall(e *ast.Expr, args []*ir.Expr) (result value) {
 	f := e.Builtin()
 	s := &ir.Stmt{Kind: ir.Sync, Name: ir.SyncBarrier, Builtin: f, Args: args, Site: l.site(e.Pos, "", e.Text)}
-	l.requireAll(e, args)
+	if f.Op == "broadcast" {
+		l.prepareBroadcast(e, args)
+	} else {
+		l.requireAll(e, args)
+	}
 	switch f.Class {
 	case builtin.Fence:
 		s.Kind, s.Name = ir.Fence, ""
 	case builtin.Collective:
 		s.Name, s.Dst = ir.SyncCollective, []*ir.Var{temporary(valueType(e.Type))}
 		result.x = s.Dst[0].Value()
-		for d, id := range args[1:] { // a driver may index its own memory with these
-			size := workItem("get_local_size", d)
-			if id.Type.Kind == types.UInt {
-				size = ir.Applied("get_sub_group_size", ir.UInt)
-			}
-			l.report(ir.Binary(ir.LessEqual, size, id), e.Pos, "out-of-bounds", "the broadcast names a work-item outside the group")
-			args[1+d] = ir.Applied("min", id.Type, id, ir.Binary(ir.Sub, size, ir.Constant(id.Type, 1)))
-		}
 	}
 	l.emit(s)
 	return result
+}
+
+// prepareBroadcast bounds the ids, with which a driver may index its own memory. Only the work-item that they name needs a value.
+func (l *lowerer) prepareBroadcast(e *ast.Expr, args []*ir.Expr) {
+	l.requireAll(e, args[1:])
+	isSource := ir.Constant(ir.Int, 1)
+	for d, id := range args[1:] {
+		own, size := workItem("get_local_id", d), workItem("get_local_size", d)
+		if id.Type.Kind == types.UInt {
+			own, size = ir.Applied("get_sub_group_local_id", ir.UInt), ir.Applied("get_sub_group_size", ir.UInt)
+		}
+		l.report(ir.Binary(ir.LessEqual, size, id), e.Pos, "out-of-bounds", "the broadcast names a work-item outside the group")
+		args[1+d] = ir.Applied("min", id.Type, id, ir.Binary(ir.Sub, size, ir.Constant(id.Type, 1)))
+		isSource = ir.Binary(ir.And, isSource, ir.Binary(ir.Equal, own, id))
+	}
+	args[0] = l.shared(args[0])
+	l.require(ir.Pick(ir.Choose, isSource, args[0], ir.Zero(args[0].Type)), e.Pos, "goes to "+e.Text)
 }
 
 func (l *lowerer) poison(e *ast.Expr, args []value) value {

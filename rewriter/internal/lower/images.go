@@ -26,6 +26,13 @@ func (l *lowerer) samplerVariable(e *ast.Expr) *ir.Expr {
 
 // imageAccess guards the coordinates that no sampler takes care of.
 func (l *lowerer) imageAccess(e *ast.Expr, args []*ir.Expr) value {
+	at := len(args) - 1
+	if e.Builtin().Class == builtin.ImageWrite {
+		at = 1
+	}
+	if t := args[at].Type; t.Lanes() == 4 { // the fourth coordinate is ignored, so it may be unset
+		args[at] = ir.Joined(ir.Swizzled(args[at], 0, 1, 2), ir.Zero(t.Elem))
+	}
 	l.requireAll(e, args)
 	s := &ir.Stmt{Kind: ir.Image, Builtin: e.Builtin(), Args: args, Site: l.site(e.Pos, "", e.Text)}
 	outside := func(coordinate *ir.Expr, withLayer bool) *ir.Expr {

@@ -8,6 +8,7 @@
 package msan
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/clvalidate/clvalidate/internal/ir"
@@ -39,10 +40,11 @@ func (t tracked) isClean() bool { return t.shadow.Is(0) }
 // Instrument returns the sanitized form of some kernels of an annotated program.
 // mayBeUnset says which buffer arguments may hold uninitialized bytes.
 func Instrument(program *ir.Program, kernels []*ir.Kernel, mayBeUnset func(*ir.Object) bool) *ir.Sanitized {
-	used := map[*ir.Func]bool{}
+	isEntry := map[*ir.Func]bool{}
 	for _, k := range kernels {
-		used[k.Entry] = true
+		isEntry[k.Entry] = true
 	}
+	used := maps.Clone(isEntry)
 	var funcs []*ir.Func
 	for _, f := range slices.Backward(program.Funcs) {
 		if used[f] {
@@ -59,10 +61,7 @@ func Instrument(program *ir.Program, kernels []*ir.Kernel, mayBeUnset func(*ir.O
 	result := &ir.Sanitized{Program: *program, Shadow: make([]ir.Shadowing, len(program.Objects))}
 	result.Funcs, result.Kernels = nil, nil
 	for _, f := range funcs {
-		p.funcs[f] = &ir.Func{
-			Name: f.Name, HasLabels: f.HasLabels, Params: p.withShadows(f.Params), Results: p.withShadows(f.Results),
-			Body: dropUnread(p.list(f.Body), map[*ir.Var]bool{}),
-		}
+		p.funcs[f] = p.function(f, isEntry[f])
 		result.Funcs = append(result.Funcs, p.funcs[f])
 	}
 	for _, k := range kernels {
@@ -73,6 +72,22 @@ func Instrument(program *ir.Program, kernels []*ir.Kernel, mayBeUnset func(*ir.O
 	}
 	result.Sites = p.sites
 	return result
+}
+
+func (p *pass) function(f *ir.Func, isEntry bool) *ir.Func {
+	params, body := p.withShadows(f.Params), []*ir.Stmt(nil)
+	if isEntry { // the host passes no shadow, but the kernel may assign to a parameter
+		for _, param := range f.Params {
+			for _, shadow := range p.withShadows([]*ir.Var{param})[1:] {
+				body = append(body, ir.Set(shadow, ir.Zero(shadow.Type)))
+			}
+		}
+		params = f.Params
+	}
+	return &ir.Func{
+		Name: f.Name, HasLabels: f.HasLabels, Params: params, Results: p.withShadows(f.Results),
+		Body: dropUnread(append(body, p.list(f.Body)...), map[*ir.Var]bool{}),
+	}
 }
 
 func originType(t *types.Type) *types.Type { return types.VectorOf(types.UInt, t.Lanes()) }

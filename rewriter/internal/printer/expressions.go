@@ -186,14 +186,19 @@ func (p *Printer) conversion(e *ir.Expr) (string, binding) {
 func (p *Printer) applied(e *ir.Expr) (string, binding) {
 	p.needFor(e.Func)
 	p.Type(e.Type)
-	if e.Func.Name != "clamp" {
-		return p.called(e.Func.Name, e.Args...)
+	switch name := e.Func.Name; {
+	case name == "clamp": // it is undefined when its bounds cross
+		family := ""
+		if e.Type.Scalar().IsFloat() {
+			family = "f"
+		}
+		return p.called(family+"min", ir.Applied(family+"max", e.Type, e.Args[:2]...), e.Args[2])
+	case name == "abs" && e.Args[0].Type.Scalar().IsSigned():
+		return p.called(p.distanceHelper(e.Args[0].Type), e.Args[0], ir.Zero(e.Args[0].Type))
+	case name == "abs_diff" && e.Args[0].Type.Scalar().IsSigned():
+		return p.called(p.distanceHelper(e.Args[0].Type), e.Args...)
 	}
-	family := "" // clamp is undefined when its bounds cross
-	if e.Type.Scalar().IsFloat() {
-		family = "f"
-	}
-	return p.called(family+"min", ir.Applied(family+"max", e.Type, e.Args[:2]...), e.Args[2])
+	return p.called(p.mathFunction(e.Func.Name, e.Type), e.Args...)
 }
 
 // Constant spells a number, or a vector with it in every lane.

@@ -36,7 +36,7 @@ func (p *Printer) truncationHelper(from, to *types.Type, rounding numeric.Roundi
 		}
 		bound := func(x float64) string { return p.Constant(from, numeric.FromFloat64(x, from.Scalar())) }
 		if function := roundingFunctions[rounding]; function != "" {
-			p.Line("x = %s(x);", function)
+			p.Line("x = %s(x);", p.mathFunction(function, from))
 		}
 		convert, test := "("+result+")", ""
 		if to.Kind == types.Vector {

@@ -37,7 +37,7 @@ func (p *Printer) Plain(s *ir.Stmt) {
 	case ir.Call:
 		p.call(s)
 	case ir.Pair:
-		p.Result(s, s.Builtin.Name, append(p.Exprs(s.Args), "&"+p.Zeroed(s.Dst[1])))
+		p.Result(s, p.mathFunction(s.Builtin.Name, s.Dst[0].Type), append(p.Exprs(s.Args), "&"+p.Zeroed(s.Dst[1])))
 	case ir.Image, ir.Fence, ir.Sync:
 		p.builtinCall(s)
 	case ir.Print:
