@@ -52,13 +52,13 @@ func main() {
 	b := bench{folder, filepath.Join(folder, "clvalidate")}
 	execute(".", "go", "build", "-o", b.command, "./cmd/clvalidate")
 	wanted := func(name string) bool { return len(os.Args) == 1 || slices.Contains(os.Args[1:], name) }
+	if wanted("growth") { // first, since a child's peak memory starts at its parent's
+		b.growth()
+	}
 	for _, m := range measures {
 		if wanted(m.name) {
 			m.print(m.rows(b))
 		}
-	}
-	if wanted("growth") {
-		b.growth()
 	}
 	check(os.RemoveAll(folder))
 }
