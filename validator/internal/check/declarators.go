@@ -146,7 +146,7 @@ func (c *checker) parameter(d *ast.Decl) *ast.Symbol {
 // plainSpecifiers reads the specifiers of a parameter, member or type name.
 func (c *checker) plainSpecifiers(d *ast.Decl) specified {
 	s := c.specifiers(d)
-	if s.storage.Text != "" || s.inline {
+	if s.storage.Text != "" || s.inline || s.kernel {
 		c.log.Errorf(d.Pos, "syntax", "a storage class or function specifier cannot stand here")
 	}
 	return s
