@@ -91,7 +91,7 @@ func loadAPI() (api, error) {
 func installAdvice() string {
 	switch runtime.GOOS {
 	case "linux":
-		return "install your GPU's OpenCL driver, or PoCL for the CPU (on Debian and Ubuntu: apt install pocl-opencl-icd)"
+		return "install your GPU's OpenCL driver, or PoCL for the CPU (on Debian and Ubuntu: apt install ocl-icd-libopencl1 pocl-opencl-icd)"
 	case "windows":
 		return "install your GPU's driver, or Intel's CPU Runtime for OpenCL"
 	}

@@ -62,7 +62,7 @@ func TestNoDriver(t *testing.T) {
 	t.Setenv("OCL_ICD_FILENAMES", "")
 	_, err := Run(t.Context(), newJob(endless))
 	require.ErrorIs(t, err, ErrNoDriver)
-	assert.ErrorContains(t, err, "pocl-opencl-icd")
+	assert.ErrorContains(t, err, "ocl-icd-libopencl1 pocl-opencl-icd", "Debian's PoCL does not bring the loader")
 }
 
 func TestRunPassesEveryKindOfBuffer(t *testing.T) {
