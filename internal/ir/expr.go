@@ -40,6 +40,7 @@ const (
 	Join     // scalars and vectors, into a vector
 	Swizzle  // Lanes of a vector or of a scalar
 	Apply    // the pure built-in Func
+	Opaque   // the integer Args[0], from which nothing may be concluded; only hardening makes one
 
 	Handle   // of Object; 0 is the handle of no object
 	Address  // the integer that a handle and an offset convert to

@@ -171,6 +171,14 @@ func (s *Stmt) ExitTest() *Expr {
 	return nil
 }
 
+// AfterExitTest returns the first place in a loop's body that leaves its condition in the printed head.
+func (s *Stmt) AfterExitTest() int {
+	if len(s.Body) > 0 && s.Body[0].ExitTest() != nil {
+		return 1
+	}
+	return 0
+}
+
 // OrderingOf returns a constant memory_order or memory_scope, as typeName says. For any other it returns the strongest that every device has.
 func OrderingOf(x *Expr, typeName string) uint64 {
 	for name, known := range builtin.Enumerators {

@@ -40,8 +40,15 @@ func Program(program *ir.Program, isLocalZeroed bool) Result {
 	for _, f := range program.Funcs {
 		f.Body = ir.Rewrite(f.Body, withoutFindings)
 	}
+	meets := meetings(program)
+	for _, f := range program.Funcs {
+		if meets[f] {
+			hideDecisions(f, meets)
+		}
+	}
 	preventEndlessLoops(program, analysis.Annotate(program, analysis.Options{RealAddresses: true}).Finite)
-	hoistChecks(program)
+	hoistChecks(program, meets)
+	printer.AddLandmarks(nearBarriers(program, meets, !isLocalZeroed))
 
 	h := &hardener{regions: regionsOf(program), zeroesLocals: !isLocalZeroed}
 	h.Printer = printer.New(program, Prefix, program.Dialect.Version, h)

@@ -19,10 +19,8 @@ const (
 	maxNodes      = 100 // of an offset, once its variables are spelled out
 )
 
-func hoistChecks(program *ir.Program) {
-	meets := map[*ir.Func]bool{}
+func hoistChecks(program *ir.Program, meets map[*ir.Func]bool) {
 	for _, f := range program.Funcs {
-		ir.Walk(f.Body, func(s *ir.Stmt) { meets[f] = meets[f] || s.Kind == ir.Sync || meets[s.Callee] })
 		f.Body = ir.Rewrite(f.Body, func(s *ir.Stmt) []*ir.Stmt {
 			if s.Kind == ir.Loop && canBeCopied(s, meets) {
 				return hoisted(s)

@@ -84,6 +84,8 @@ func (p *Printer) spell(e *ir.Expr) (string, binding) {
 		return text, primary
 	case ir.Apply:
 		return p.applied(e)
+	case ir.Opaque:
+		return p.called(p.opaqueHelper(t), args...)
 	}
 	return p.arithmetic(e)
 }

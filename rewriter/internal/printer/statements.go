@@ -17,6 +17,8 @@ func (p *Printer) Statements(list []*ir.Stmt) {
 		case i+1 < len(list) && startsCounter(s, list[i+1]):
 			i++
 			p.loop(s, list[i])
+		case s == &landmark:
+			p.Line("%s();", p.Landmark())
 		case !p.target.Statement(s):
 			p.Plain(s)
 		}

@@ -49,13 +49,14 @@ func Source(program *ir.Sanitized, leastShadow []ir.Shadowing, files *source.Set
 	w := &writer{Layout: abi.LayoutOf(program), leastShadow: leastShadow, sites: map[*ir.Site]bool{}, numbers: map[*ir.Stmt]int{}, variants: map[string]int{}}
 	w.Printer = printer.New(&printed, abi.Prefix, min(program.Dialect.Version, dialect.CL12), w)
 	if hasMeetings(&printed) {
-		addLandmarks(&printed)
+		printer.AddLandmarks(printed.Funcs)
 	} else {
 		stopLoops(&printed)
 	}
 	w.survey()
 	w.runtime("options", types.NoSpace)
 	w.defineContext()
+	w.Landmark() // the runtime uses it
 	w.runtime("reports", types.NoSpace)
 	w.Functions()
 	for _, k := range program.Kernels {
@@ -138,8 +139,6 @@ func (w *writer) Statement(s *ir.Stmt) bool {
 		w.Line("__msan->calls = %s << %d | %d;", saved, w.CallBits(s.Callee), w.numbers[s])
 		w.Plain(s)
 		w.Line("__msan->calls = %s;", saved)
-	case s == &landmark:
-		w.Line("__msan_landmark();")
 	case s.Kind == ir.Print:
 		w.print(s)
 	case s.Kind == ir.Sync:

@@ -76,10 +76,3 @@ static __msan_inline ulong __msan_group_index(void)
 {
     return (get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0);
 }
-
-/* An optimizer cannot drop, copy or merge this. It keeps checks away from the places where PoCL mistakes a branch for one of the whole group. */
-#if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(__SPIR__)
-#define __msan_landmark() __asm__ volatile("" :: "i"(__LINE__))
-#else
-#define __msan_landmark()
-#endif
