@@ -12,14 +12,26 @@ import (
 
 const onPoCL = "#if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(__SPIR__)"
 
-// landmark stands for the macro of that name.
-var landmark = ir.Stmt{Kind: ir.Fence}
+// These stand for the macros of their names.
+var (
+	landmark = ir.Stmt{Kind: ir.Fence}
+	approach = ir.Stmt{Kind: ir.Fence}
+)
 
 // Landmark names a macro that is a statement with no effect, which an optimizer cannot drop, copy or merge.
 func (p *Printer) Landmark() string {
 	return p.Define("landmark", func(name string) {
 		p.Line("/* Keeps checks away from the places where PoCL mistakes a branch for one of the whole group. */")
 		p.Line("%s\n#define %s() __asm__ volatile(\"\" :: \"i\"(__LINE__))\n#else\n#define %[2]s()\n#endif", onPoCL, name)
+	})
+}
+
+// approachMacro names a branch that is never taken. If any path may miss a barrier, if only at a dead end that the optimizer
+// left, PoCL adds another after the nearest such branch. Elsewhere than here, that may part the work-items.
+func (p *Printer) approachMacro() string {
+	return p.Define("approach", func(name string) {
+		p.Line("/* Keeps PoCL from adding a barrier of its own further up. */")
+		p.Line("%s\n#define %s() { volatile int never = 0; if (never) __builtin_trap(); }\n#else\n#define %[2]s()\n#endif", onPoCL, name)
 	})
 }
 
@@ -53,6 +65,8 @@ func AddLandmarks(funcs []*ir.Func) {
 			switch {
 			case leaves(s):
 				result = closed(result)
+			case s.Kind == ir.Sync:
+				result = append(result, &approach)
 			case s.Kind == ir.Loop:
 				s.Body = slices.Insert(s.Body, s.AfterExitTest(), &landmark)
 			case joins && s.Kind == ir.If:

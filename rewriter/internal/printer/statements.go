@@ -19,6 +19,8 @@ func (p *Printer) Statements(list []*ir.Stmt) {
 			p.loop(s, list[i])
 		case s == &landmark:
 			p.Line("%s();", p.Landmark())
+		case s == &approach:
+			p.Line("%s();", p.approachMacro())
 		case !p.target.Statement(s):
 			p.Plain(s)
 		}
