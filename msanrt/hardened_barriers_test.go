@@ -21,16 +21,8 @@ func TestHardenedChecksHoldNearBarriers(t *testing.T) {
 		// want is nil if the group parts at a barrier, so that only containment is promised.
 		want []int32
 	}{
-		"a check ends a branch": {"if (n) { wait(); out[at] += 1; } out[l] += 2;", []int32{3, 2, 3, 2, 3, 2, 3, 2}},
-		"a check ends a turn":   {"for (int i = 0; i < n; i++) if (i & 1) { wait(); out[at] += 1; }", []int32{1, 0, 1, 0, 1, 0, 1, 0}},
-		"unrolling leaves a dead end": {`ulong h = l * 0x9e3779b97f4a7c15UL;
-			int i = 0;
-			do {
-				h = h * 33 + out[l];
-				int j = 0;
-				while (j++ < 2 && (h >> 43 & 1)) h = h * 33 + out[l]++;
-			} while (i++ < 2 && (h >> 34 & 2));
-			wait();`, []int32{0, 1, 0, 1, 0, 0, 0, 0}},
+		"a check ends a branch":        {"if (n) { wait(); out[at] += 1; } out[l] += 2;", []int32{3, 2, 3, 2, 3, 2, 3, 2}},
+		"a check ends a turn":          {"for (int i = 0; i < n; i++) if (i & 1) { wait(); out[at] += 1; }", []int32{1, 0, 1, 0, 1, 0, 1, 0}},
 		"the group parts at an if":     {"if (far < 8) { wait(); own[far] = 3; } out[l] = own[n];", nil},
 		"the group parts at a return":  {"if (far >= 8) return; wait(); own[far] = 3; out[l] = own[n];", nil},
 		"the group parts at a loop":    {"for (; far < 8; far++) { wait(); own[far] = 3; } out[l] = own[n];", nil},

@@ -30,8 +30,8 @@ const (
 	driverTimeout = 3 * time.Minute
 )
 
-// eachDriverBatch leaves out jumps into loops: PoCL 3.1 overflows its stack on one in a kernel that has a barrier.
-func eachDriverBatch(t *testing.T, mode randomkernel.Mode, count, size int, try func(*testing.T, batch)) {
+func needRandomDevice(t *testing.T) {
+	t.Helper()
 	devices, err := opencl.Devices(t.Context())
 	if !errors.Is(err, opencl.ErrNoDriver) {
 		require.NoError(t, err)
@@ -40,6 +40,11 @@ func eachDriverBatch(t *testing.T, mode randomkernel.Mode, count, size int, try 
 		testenv.Missing(t, "PoCL")
 	}
 	t.Setenv("POCL_CACHE_DIR", t.TempDir()) // these programs would only fill the user's cache
+}
+
+// eachDriverBatch leaves out jumps into loops: PoCL 3.1 overflows its stack on one in a kernel that has a barrier.
+func eachDriverBatch(t *testing.T, mode randomkernel.Mode, count, size int, try func(*testing.T, batch)) {
+	needRandomDevice(t)
 	eachBatch(t, mode, count, size, func(t *testing.T, b batch) {
 		b.Source = b.Reducible()
 		try(t, b)
@@ -106,15 +111,35 @@ func TestRandomCleanProgramsAgreeWithTheDriver(t *testing.T) {
 	})
 }
 
+// In this batch, unrolling leaves a dead end before a barrier, for which PoCL would add one where work-items part.
+func TestDeadEndsAddNoBarrierOnTheDriver(t *testing.T) {
+	needRandomDevice(t)
+	b := batch{Source: randomkernel.Generate(randomkernel.Clean, 300020, 5).Reducible(), count: 5}
+	embedded, faults := b.sanitized(t, msanrt.Options{})
+	assert.Empty(t, faults)
+	assertSameResults(t, embedded, b.hardenedOnDriver(t), "hardened")
+}
+
 func TestRandomProgramsAreSanitizedAlikeOnTheDriver(t *testing.T) {
 	for _, mode := range []randomkernel.Mode{randomkernel.Clean, randomkernel.Planted, randomkernel.Wild} {
 		eachDriverBatch(t, mode, 1, 1, func(t *testing.T, b batch) {
 			want, wanted := b.sanitized(t, msanrt.Options{})
 			got, faults := b.sanitized(t, msanrt.Options{Device: randomDevice, Timeout: driverTimeout})
+			if mode == randomkernel.Wild {
+				wanted, faults = b.withoutRacingReads(wanted), b.withoutRacingReads(faults)
+			}
 			assertSameFaults(t, wanted, faults)
 			assertSameResults(t, want, got, "on the driver")
 		})
 	}
+}
+
+// withoutRacingReads drops the findings that depend on the schedule: a wild store of poison may race with a counter's increment.
+func (b batch) withoutRacingReads(faults []randomkernel.Fault) []randomkernel.Fault {
+	lines := strings.Split(b.Text, "\n")
+	return slices.DeleteFunc(faults, func(f randomkernel.Fault) bool {
+		return f.Rule == "uninitialized" && strings.Contains(lines[f.Line-1], "atomic_inc")
+	})
 }
 
 func TestRandomWildProgramsAreContainedOnTheDriver(t *testing.T) {
