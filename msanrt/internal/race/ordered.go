@@ -13,16 +13,17 @@ type Offsets struct {
 }
 
 // TouchOrdered is a quick Touch for the usual lanes, whose cells have seen no conflicting access but their
-// own work-item's and those before a barrier. It takes these lanes out of the mask. A Write stops at the first
+// own work-item's, those before a barrier and finished copies. It takes these lanes out of the mask. A Write stops at the first
 // other lane. If it is of one cell, changing has the lanes that give theirs a new value.
 func (d *Detector) TouchOrdered(r *Region, a Access, offsets Offsets, mask, changing []uint64) {
-	switch {
-	case a.IsCopy:
-	case r.space == Local && d.at != nil:
+	if r.space == Local && d.at != nil && !a.IsCopy {
 		d.touchByMemo(trace{region: r, access: a, offsets: offsets, mask: mask, changing: changing})
-	default:
-		d.sweep(r, a, offsets, mask, changing)
+		return
 	}
+	if r.space == Local {
+		d.stopMemo()
+	}
+	d.sweep(r, a, offsets, mask, changing)
 }
 
 func (d *Detector) sweep(r *Region, a Access, offsets Offsets, mask, changing []uint64) {
@@ -45,6 +46,9 @@ func (d *Detector) sweep(r *Region, a Access, offsets Offsets, mask, changing []
 			}
 			rest &^= word
 			s.first, s.now, s.orderedUpTo, s.item = l.group.first, l.group.now, l.group.orderedUpTo[r.space], l.item-uint32(lane%64)
+			if s.copiedUpTo = l.group.copiedUpTo(); a.IsCopy {
+				s.now, s.tag = l.group.lastCopy, s.tag|copyFlag
+			}
 			s.threats = d.threats(r, a.Kind, l.group.slot)
 			var left uint64
 			switch at := (*[64]uint32)(offsets.Lanes[64*i:]); {
@@ -75,7 +79,7 @@ type sweep struct {
 	// keepsLatest says that records must be the latest, as those are the least likely to have been released.
 	keepsLatest bool
 
-	tag, item, first, groupSize, now, orderedUpTo uint32
+	tag, item, first, groupSize, now, orderedUpTo, copiedUpTo uint32
 }
 
 func (s *sweep) newPage(all *pages) *page {
@@ -85,7 +89,10 @@ func (s *sweep) newPage(all *pages) *page {
 }
 
 func (s *sweep) follows(r *record, item uint32) bool {
-	return r.time == 0 || r.tag&copyFlag == 0 && (r.item == item || r.item-s.first < s.groupSize && r.time <= s.orderedUpTo)
+	if r.tag&copyFlag != 0 {
+		return r.item-s.first < s.groupSize && r.time <= s.copiedUpTo
+	}
+	return r.time == 0 || r.item == item && s.tag&copyFlag == 0 || r.item-s.first < s.groupSize && r.time <= s.orderedUpTo
 }
 
 func (s *sweep) isForeign(r *record) bool { return r.time != 0 && r.item-s.first >= s.groupSize }
@@ -102,7 +109,7 @@ func (s *sweep) followsAll(all *pages, at uint, item uint32) bool {
 
 // share records a kind of access that does not race with itself, and returns the lanes that it leaves.
 func (s *sweep) share(offsets *[64]uint32, word uint64, skip uint) (left uint64) {
-	if s.threats == 0 && !s.keepsLatest {
+	if s.threats == 0 && !s.keepsLatest && s.tag&copyFlag == 0 {
 		word = s.unshared(offsets, word, skip)
 	}
 	base, shift, table, kind := uint(s.offsets.Base), s.region.shift&63, s.region.pages, s.kind%kinds
@@ -121,7 +128,7 @@ func (s *sweep) share(offsets *[64]uint32, word uint64, skip uint) (left uint64)
 		switch old := &latest[at]; {
 		case s.follows(old, item):
 			*old = record{item, s.now, s.tag}
-		case rival == nil || old.tag&copyFlag != 0:
+		case rival == nil || (old.tag|s.tag)&copyFlag != 0:
 			left |= 1 << bit
 		case old.item-s.first >= s.groupSize:
 			rival[at], *old = *old, record{item, s.now, s.tag}

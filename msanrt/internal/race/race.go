@@ -241,3 +241,11 @@ func (g *group) isCopying(started uint32) bool {
 	i := sort.Search(len(g.copying), func(i int) bool { return g.copying[i].to >= started })
 	return i < len(g.copying) && g.copying[i].from <= started
 }
+
+// copiedUpTo returns the time up to which every copy that has started has been waited for.
+func (g *group) copiedUpTo() uint32 {
+	if len(g.copying) == 0 {
+		return math.MaxUint32
+	}
+	return g.copying[0].from - 1
+}

@@ -109,6 +109,55 @@ func runsIntoRace(t *testing.T, d *Detector, r *Region, seed, variant uint64) bo
 	return false
 }
 
+// The quick way may leave more lanes than it must, but has to find the first race where Touch alone does.
+func TestCopiesRaceAlikeBothWays(t *testing.T) {
+	racy := 0
+	for seed := range uint64(4000) {
+		slow, quick := firstRaceWithCopies(seed, false), firstRaceWithCopies(seed, true)
+		require.Equal(t, slow, quick, "seed %d", seed)
+		if slow >= 0 {
+			racy++
+		}
+	}
+	assert.InDelta(t, 2000, racy, 1500, "both verdicts must be common")
+}
+
+// firstRaceWithCopies returns the statement of a random program that races first, or -1.
+func firstRaceWithCopies(seed uint64, isQuick bool) int {
+	d, r := newTestDetector(Space(seed%2), Config{Scopes: 1 << Device})
+	random := rand.New(rand.NewPCG(seed, 0))
+	for site := range 16 {
+		choice, event := random.IntN(5), random.Uint64N(2)
+		for g := range testGroups {
+			if choice == 0 {
+				d.FinishCopies(g, event)
+			} else if choice == 1 {
+				d.StartCopy(g, event)
+			}
+		}
+		if choice == 2 {
+			d.BatchBarrier(testGroups, 1<<r.space)
+		}
+		if choice == 0 || choice == 2 {
+			continue
+		}
+		a, left := Access{Kind: Kind(random.IntN(2)), Site: site, IsCopy: choice == 1}, []uint64{random.Uint64() & random.Uint64N(1<<testLanes)}
+		offsets := Offsets{Lanes: make([]uint32, 64), Cells: 1}
+		for lane := range testLanes {
+			offsets.Lanes[lane] = uint32(random.IntN(testCells) + lane/testGroupSize*testCells)
+		}
+		if isQuick {
+			d.TouchOrdered(r, a, offsets, left, []uint64{left[0]})
+		}
+		for rest := left[0]; rest != 0; rest &= rest - 1 {
+			if lane := bits.TrailingZeros64(rest); d.Touch(r, a, lane, uint64(offsets.Lanes[lane]), false) != nil {
+				return site
+			}
+		}
+	}
+	return -1
+}
+
 func TestSubGroupBarrierOrdersItsMembersAlone(t *testing.T) {
 	d, r := newTestDetector(Local, Config{HasSubGroupBarriers: true})
 	require.Nil(t, d.Touch(r, Access{Kind: Write, Site: 7}, 0, 0, false))
