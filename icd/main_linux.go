@@ -51,7 +51,8 @@ func flag(condition bool) C.uint8_t {
 // extension also gives a loader the two functions that it needs before it has a handle.
 func extension(name string) uintptr {
 	function := map[string]string{
-		"clIcdGetPlatformIDsKHR": "clGetPlatformIDs", "clGetPlatformInfo": "clGetPlatformInfo", "clGetKernelSubGroupInfoKHR": "clGetKernelSubGroupInfoKHR",
+		"clIcdGetPlatformIDsKHR": "clGetPlatformIDs", "clGetPlatformInfo": name,
+		"clGetKernelSubGroupInfoKHR": name, "clGetKernelSuggestedLocalWorkSizeKHR": name,
 	}[name]
 	i := slices.IndexFunc(table, func(entry *api.Entry) bool { return entry.Name == function })
 	if i < 0 {

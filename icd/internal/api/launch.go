@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math"
+	"slices"
 
 	"github.com/clvalidate/clvalidate/icd/internal/core"
 	"github.com/clvalidate/clvalidate/internal/runtime/cl"
@@ -22,7 +23,7 @@ type sizes struct {
 	Offset, Global, Local pointer[uint64]
 }
 
-func (c *call) enqueueNDRangeKernel(q *core.Queue, k *core.Kernel, s sizes, order ordering) {
+func (s sizes) grid() job.Grid {
 	if s.Dimensions < 1 || s.Dimensions > 3 {
 		fail(cl.InvalidWorkDimension, "work_dim is %d", s.Dimensions)
 	}
@@ -38,7 +39,21 @@ func (c *call) enqueueNDRangeKernel(q *core.Queue, k *core.Kernel, s sizes, orde
 	fill(&grid.Global, s.Global)
 	fill(&grid.Offset, s.Offset)
 	fill(&grid.Local, s.Local)
-	c.launch(cl.CommandNDRangeKernel, q, k, grid, s.Local != 0, order)
+	return grid
+}
+
+func (c *call) enqueueNDRangeKernel(q *core.Queue, k *core.Kernel, s sizes, order ordering) {
+	c.launch(cl.CommandNDRangeKernel, q, k, s.grid(), s.Local != 0, order)
+}
+
+func (c *call) getKernelSuggestedLocalWorkSize(q *core.Queue, k *core.Kernel, dimensions uint32, offset, global, suggested pointer[uint64]) {
+	sameContext(q, k)
+	grid := sizes{Dimensions: dimensions, Offset: offset, Global: global}.grid()
+	need(!slices.Contains(grid.Global[:], 0), cl.InvalidGlobalWorkSize, "global_work_size is null, or has a 0")
+	grid = c.completeGrid(k, grid, false)
+	check(k.CheckArguments())
+	need(suggested != 0, cl.InvalidValue, "suggested_local_work_size is null")
+	copy(suggested.slice(uint64(dimensions)), grid.Local[:])
 }
 
 func (c *call) enqueueTask(q *core.Queue, k *core.Kernel, order ordering) {
@@ -47,6 +62,16 @@ func (c *call) enqueueTask(q *core.Queue, k *core.Kernel, order ordering) {
 
 func (c *call) launch(commandType uint32, q *core.Queue, k *core.Kernel, grid job.Grid, hasLocal bool, order ordering) {
 	request := c.request(q, order, k)
+	command, err := c.Launch(commandType, k, c.completeGrid(k, grid, hasLocal))
+	check(err)
+	if needed, most := k.LocalMemory(), c.Info.Number(cl.DeviceLocalMemSize); needed > most {
+		fail(cl.OutOfResources, "the kernel '%s' needs %d bytes of local memory, and the device has %d", k.Name, needed, most)
+	}
+	c.submit(request, order, false, command)
+}
+
+// completeGrid checks the sizes, and chooses the local one if the host has not.
+func (c *call) completeGrid(k *core.Kernel, grid job.Grid, hasLocal bool) job.Grid {
 	items := 1.0
 	for axis, size := range grid.Global {
 		if items *= float64(size); size > math.MaxUint64-grid.Offset[axis] {
@@ -66,12 +91,7 @@ func (c *call) launch(commandType uint32, q *core.Queue, k *core.Kernel, grid jo
 	default:
 		grid.ChooseLocal(min(chosenGroupSize, k.MaxGroupSize()), c.Info.Sizes(cl.DeviceMaxWorkItemSizes))
 	}
-	command, err := c.Launch(commandType, k, grid)
-	check(err)
-	if needed, most := k.LocalMemory(), c.Info.Number(cl.DeviceLocalMemSize); needed > most {
-		fail(cl.OutOfResources, "the kernel '%s' needs %d bytes of local memory, and the device has %d", k.Name, needed, most)
-	}
-	c.submit(request, order, false, command)
+	return grid
 }
 
 func (c *call) validateGroup(k *core.Kernel, grid job.Grid) {

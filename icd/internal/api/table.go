@@ -62,7 +62,7 @@ func absentMaker(name string, words int) *Entry {
 	return e
 }
 
-// Table returns the functions in the order of cl_icd_dispatch.
+// Table returns the functions in the order of cl_icd_dispatch, and then one that a host finds by its name.
 func Table() []*Entry {
 	return []*Entry{
 		entry("clGetPlatformIDs", (*call).getPlatformIDs),
@@ -190,7 +190,7 @@ func Table() []*Entry {
 		absentMaker("clCreateEventFromEGLSyncKHR", 4),
 		entry("clCreateCommandQueueWithProperties", (*call).createCommandQueueWithProperties),
 		absentMaker("clCreatePipe", 6),
-		absent("clGetPipeInfo", cl.InvalidOperation),
+		absent("clGetPipeInfo", cl.InvalidMemObject),
 		entry("clSVMAlloc", (*call).svmAlloc),
 		entry("clSVMFree", (*call).svmFree),
 		entry("clEnqueueSVMFree", (*call).enqueueSVMFree),
@@ -214,5 +214,6 @@ func Table() []*Entry {
 		entry("clCreateBufferWithProperties", (*call).createBufferWithProperties),
 		entry("clCreateImageWithProperties", (*call).createImageWithProperties),
 		entry("clSetContextDestructorCallback", onDestroy[*core.Context]),
+		entry("clGetKernelSuggestedLocalWorkSizeKHR", (*call).getKernelSuggestedLocalWorkSize),
 	}
 }

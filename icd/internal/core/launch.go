@@ -14,19 +14,29 @@ import (
 	"github.com/clvalidate/clvalidate/internal/tool/channel"
 )
 
-// Launch returns the command that runs a kernel with the arguments that it has now.
-func (p *Platform) Launch(commandType uint32, k *Kernel, grid job.Grid) (*Command, error) {
-	launch := &Launch{Program: k.Program.Executable, Kernel: k.Kernel, Grid: grid, Args: make([]Arg, len(k.Args))}
-	var memories []*Memory
+// CheckArguments returns the error of one that is not set, or that has been released.
+func (k *Kernel) CheckArguments() error {
 	for i, setting := range k.Args {
 		if setting == nil {
-			return nil, cl.Errorf(cl.InvalidKernelArgs, "%s is not set", k.Describe(i))
+			return cl.Errorf(cl.InvalidKernelArgs, "%s is not set", k.Describe(i))
 		}
 		if setting.Object != nil {
 			if err := setting.Object.Head().Usable(); err != nil {
-				return nil, fmt.Errorf("%s: %w", k.Describe(i), err)
+				return fmt.Errorf("%s: %w", k.Describe(i), err)
 			}
 		}
+	}
+	return nil
+}
+
+// Launch returns the command that runs a kernel with the arguments that it has now.
+func (p *Platform) Launch(commandType uint32, k *Kernel, grid job.Grid) (*Command, error) {
+	if err := k.CheckArguments(); err != nil {
+		return nil, err
+	}
+	launch := &Launch{Program: k.Program.Executable, Kernel: k.Kernel, Grid: grid, Args: make([]Arg, len(k.Args))}
+	var memories []*Memory
+	for i, setting := range k.Args {
 		if launch.Args[i] = setting.Arg; setting.Memory != nil {
 			memories = append(memories, setting.Memory)
 		}

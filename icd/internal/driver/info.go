@@ -18,7 +18,7 @@ import (
 
 // hidden has parts of the names of the extensions that add functions or objects to the API, which the platform does not pass on.
 var hidden = strings.Fields(`sharing _gl_ _egl_ d3d dx9 spir il_program command_buffer enqueue pipes unified_shared svm external semaphore
-	fission partition content_size mipmap msaa import_memory host_ptr create_buffer create_command_queue terminate suggested_local
+	fission partition content_size mipmap msaa import_memory host_ptr create_buffer create_command_queue terminate
 	priority_hints throttle_hints initialize_memory planar_yuv packed_yuv motion_estimation accelerator`)
 
 func isHidden(name string) bool {

@@ -1,6 +1,7 @@
 package embedded
 
 import (
+	"crypto/sha256"
 	"maps"
 	"runtime"
 	"slices"
@@ -61,7 +62,7 @@ func (d *Device) identity() map[uint32]any {
 		v, _ := buildopts.ParseVersion(text) // the target is valid
 		languages = append(languages, info.Versioned(info.Version(uint32(v/100), uint32(v/10%10)), "OpenCL C")...)
 	}
-	extensions := append(slices.Clone(d.target.Extensions), "cl_khr_icd")
+	extensions := append(slices.Clone(d.target.Extensions), "cl_khr_device_uuid", "cl_khr_icd", "cl_khr_suggested_local_work_size")
 	versioned := info.Versioned(info.Version(1, 0), extensions...)
 	if i := slices.Index(extensions, "cl_khr_integer_dot_product"); i >= 0 {
 		versioned[i].Version = info.Version(2, 0)
@@ -81,7 +82,15 @@ func (d *Device) identity() map[uint32]any {
 		cl.DeviceExecutionCapabilities:    uint64(cl.ExecKernel | cl.ExecNativeKernel),
 		cl.DeviceQueueOnHostProperties:    uint64(cl.QueueOutOfOrderExecModeEnable | cl.QueueProfilingEnable),
 		cl.DeviceProfilingTimerResolution: uint64(1),
+		cl.DeviceUUIDKHR:                  uuidOf(device), cl.DriverUUIDKHR: uuidOf(version),
+		cl.DeviceLUIDValidKHR: false, cl.DeviceLUIDKHR: [8]byte{}, cl.DeviceNodeMaskKHR: uint32(0),
 	}
+}
+
+// uuidOf gives a name the same identifier in every process.
+func uuidOf(name string) [16]byte {
+	sum := sha256.Sum256([]byte(name))
+	return [16]byte(sum[:16])
 }
 
 func (d *Device) limits() map[uint32]any {

@@ -181,6 +181,11 @@ const (
 const (
 	DeviceHalfFPConfig                                           = 0x1033
 	PlatformICDSuffixKHR                                         = 0x0920
+	DeviceUUIDKHR                                                = 0x106A
+	DriverUUIDKHR                                                = 0x106B
+	DeviceLUIDValidKHR                                           = 0x106C
+	DeviceLUIDKHR                                                = 0x106D
+	DeviceNodeMaskKHR                                            = 0x106E
 	DeviceIntegerDotProductInput4x8BitPackedKHR                  = 1 << 0
 	DeviceIntegerDotProductInput4x8BitKHR                        = 1 << 1
 	DeviceIntegerDotProductCapabilitiesKHR                       = 0x1073

@@ -16,6 +16,7 @@ func init() {
 	if pipe == "" {
 		return
 	}
+	_ = os.Unsetenv(childVariable) // the driver may be libclvalidate.so, which has this init too
 	if err := serve(pipe); err != nil {
 		fmt.Fprintf(os.Stderr, "%s is set, but no request can be served: %v\n", childVariable, err)
 		os.Exit(2)

@@ -60,7 +60,7 @@ func (a *access) markAll(m *segment) {
 	w, size := a.w, uint64(a.lanes*a.size)
 	offsets := unsafe.Slice((*uint32)(w.offsets), w.width)
 	var start, end uint64
-	for lane := range w.active.all() {
+	add := func(lane int, size uint64) {
 		at := uint64(w.base) + uint64(offsets[lane])
 		if at < start || at > end {
 			m.footprint.mark(a.needs, start, end-start)
@@ -68,7 +68,29 @@ func (a *access) markAll(m *segment) {
 		}
 		end = max(end, at+size)
 	}
+	for i, word := range w.active {
+		if word == math.MaxUint64 && isStrided((*[64]uint32)(offsets[64*i:]), uint32(size)) {
+			add(64*i, 64*size)
+			continue
+		}
+		for ; word != 0; word &= word - 1 {
+			add(64*i+bits.TrailingZeros64(word), size)
+		}
+	}
 	m.footprint.mark(a.needs, start, end-start)
+}
+
+// isStrided compares two lanes at a time.
+func isStrided(offsets *[64]uint32, stride uint32) bool {
+	if offsets[63] != offsets[0]+63*stride {
+		return false
+	}
+	var differences uint64
+	pair, step := uint64(offsets[0])|uint64(offsets[0]+stride)<<32, uint64(2*stride)*(1<<32+1)
+	for i := 0; i < 64; i, pair = i+2, pair+step {
+		differences |= pair ^ (uint64(offsets[i]) | uint64(offsets[i+1])<<32)
+	}
+	return differences == 0
 }
 
 func (r *run) footprints() (all []job.Footprint) {

@@ -4,7 +4,6 @@ import (
 	"math"
 	"unsafe"
 
-	"github.com/clvalidate/clvalidate/internal/ir"
 	"github.com/clvalidate/clvalidate/internal/lang/types"
 	"github.com/clvalidate/clvalidate/msanrt/internal/compile"
 	"github.com/clvalidate/clvalidate/msanrt/internal/lanes"
@@ -131,7 +130,7 @@ func (a *access) locate() *segment {
 	if m == nil || m.poison != nil && a.touchesPoison(m) {
 		return nil
 	}
-	if m.footprint != nil && a.s.Kind != ir.Atomic {
+	if m.footprint != nil && !a.mayOnlyRead() {
 		a.markAll(m)
 	}
 	return m

@@ -152,7 +152,7 @@ func (a *access) storedBy(lane int) (value record.Memory, isStored bool) {
 	old, x, y := a.dst[0].get(lane), a.args[0].get(lane), a.args[len(a.args)-1].get(lane)
 	value = a.w.value.Slice(0, int64(a.size))
 	clear(value.Shadow)
-	lanes.SetElement(value.Data, a.size, atomicOperation(a.s.Atomic, a.kind)(old, x, y))
+	lanes.SetElement(value.Data, a.size, atomicLoopOf(a.s.Atomic, a.kind).onValues()(old, x, y))
 	return value, a.s.Atomic != ir.AtomicCompareExchange || old == x
 }
 

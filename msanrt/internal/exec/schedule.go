@@ -16,6 +16,8 @@ const (
 	// An atomic that changes nothing counts as many turns.
 	turnsBeforeYield = 64
 	futileTurns      = turnsBeforeYield / 2
+	// turnsInLockStep is how often all lanes go round such a loop together, before some get a turn ahead.
+	turnsInLockStep = 64 * turnsBeforeYield
 	// stepsBetweenChecks is how often a batch looks for cancellation.
 	stepsBetweenChecks = 1 << 20
 	nowhere            = math.MaxInt
@@ -43,6 +45,8 @@ type scheduler struct {
 	present []int
 
 	spent, nextCheck, turns uint64
+	// staggers counts the times that lock step was broken.
+	staggers int
 	// enteredAt has the steps that were spent when each loop was last entered.
 	enteredAt []uint64
 	lastGoto  *ir.Site
@@ -74,6 +78,7 @@ func (w *worker) schedule() bool {
 		clear(w.waiting[index])
 	}
 	w.ready, w.arrived, w.yielded, w.spent, w.nextCheck, w.turns = w.ready[:0], nil, nil, 0, min(stepsAlone, w.MaxSteps), 0
+	w.staggers = 0
 	w.wait(w.code.Entry, w.launched)
 	for w.resume() {
 		for b := w.block; b != nil; b = w.leave(b) {
@@ -201,6 +206,9 @@ func (w *worker) leave(b *compile.Block) *compile.Block {
 				w.yielded = append(w.yielded, parked{b.Next, slices.Clone(w.active)})
 				return nil
 			}
+			if w.turns >= turnsInLockStep {
+				w.stagger(b.Next)
+			}
 		}
 		return b.Next
 	case compile.Branch:
@@ -228,6 +236,25 @@ func (w *worker) leave(b *compile.Block) *compile.Block {
 		return w.arrive(b)
 	}
 	return nil
+}
+
+// stagger has half of the sub-groups sit out a turn of a loop, and another half each time. No device keeps
+// sub-groups in lock step, where two that give way to each other would do so for ever.
+func (w *worker) stagger(head *compile.Block) {
+	perGroup := (w.groupSize + w.subGroupSize - 1) / w.subGroupSize
+	bit := w.staggers % max(bits.Len(uint(w.groups*perGroup-1)), 1)
+	w.staggers, w.turns = w.staggers+1, 0
+	clear(w.rest)
+	for lane := range w.active.all() {
+		if subGroup := w.groupOf[lane]*perGroup + lane%w.groupSize/w.subGroupSize; subGroup>>bit&1 != 0 {
+			w.rest.add(lane)
+		}
+	}
+	if count := w.rest.count(); count > 0 && count < w.count {
+		w.yielded, w.horizon, w.turns = append(w.yielded, parked{head, slices.Clone(w.rest)}), head.Index, turnsBeforeYield
+		w.active.removeAll(w.rest)
+		w.measure()
+	}
 }
 
 func (w *worker) split(now *compile.Block, going *mask, later *compile.Block, staying mask) *compile.Block {
