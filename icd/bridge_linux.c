@@ -54,6 +54,7 @@ __attribute__((destructor)) static void at_exit(void)
 
 static void start(void)
 {
+    find_python();
     clvalidateStart();
     started = 1;
 }
@@ -90,9 +91,17 @@ static uintptr_t refuse_in_child(const struct entry *entry, const struct frame *
     return entry->returns_pointer ? 0 : (uintptr_t)OUT_OF_RESOURCES;
 }
 
+// It is inlined, since a call would take the place of one of the host's.
+__attribute__((always_inline)) static inline void take_stack(struct frame *frame)
+{
+    backtrace((void **)frame->stack, STACK_DEPTH);
+    frame->python_size = python_stack(frame->python, PYTHON_ROOM);
+}
+
 static uintptr_t enter(int index, uintptr_t first, va_list rest)
 {
-    struct frame frame = { .index = index, .words = { first } };
+    char python[PYTHON_ROOM];
+    struct frame frame = { .index = index, .words = { first }, .python = python };
     const struct entry *entry = &entries[index];
     fenv_t mode;
     if (!forked)
@@ -103,13 +112,13 @@ static uintptr_t enter(int index, uintptr_t first, va_list rest)
         return refuse_in_child(entry, &frame);
     move_signal_handlers();
     if (entry->needs_stack)
-        backtrace((void **)frame.stack, STACK_DEPTH);
+        take_stack(&frame);
     fegetenv(&mode);
     fesetenv(FE_DFL_ENV);
     clvalidateEnter(&frame);
     if (frame.failure) {
         if (!entry->needs_stack)
-            backtrace((void **)frame.stack, STACK_DEPTH);
+            take_stack(&frame);
         clvalidateReport(&frame);
     }
     fesetenv(&mode);

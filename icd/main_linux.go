@@ -7,7 +7,7 @@
 package main
 
 /*
-#cgo LDFLAGS: -lm
+#cgo LDFLAGS: -lm -ldl
 #include "bridge.h"
 */
 import "C"
@@ -61,8 +61,11 @@ func extension(name string) uintptr {
 	return at[[C.MAX_ENTRIES]uintptr](uintptr(C.dispatch_table()))[i]
 }
 
-func stackOf(frame *C.struct_frame) []uintptr {
-	return (*[callsite.Depth]uintptr)(unsafe.Pointer((*[callsite.Depth]C.uintptr_t)(&frame.stack)))[:] //nolint:unconvert // it compiles only if C's length is the same
+func stackOf(frame *C.struct_frame) callsite.Stack {
+	return callsite.Stack{
+		Native: *(*[callsite.Depth]uintptr)(unsafe.Pointer((*[callsite.Depth]C.uintptr_t)(&frame.stack))), //nolint:unconvert // it compiles only if C's length is the same
+		Python: C.GoStringN(frame.python, C.int(frame.python_size)),
+	}
 }
 
 //export clvalidateEnter

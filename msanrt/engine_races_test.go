@@ -159,6 +159,21 @@ func TestEngineSpinLocksEnd(t *testing.T) {
 	}
 }
 
+// In lock step, both would raise their flags, see the other's and give way, for ever.
+func TestEngineBreaksLockStep(t *testing.T) {
+	for _, rival := range []int{32, 64, 128} {
+		source := inKernel(fmt.Sprintf(`if (i != 0 && i != %d) return;
+			int me = i != 0, isContended;
+			do {
+				atomic_xchg(g + me, 1);
+				isContended = atomic_or(g + !me, 0);
+				atomic_xchg(g + me, 0);
+			} while (isContended);
+			atomic_inc(g + 2);`, rival))
+		assert.EqualValues(t, 2, trial{source: source, global: sizes(256), local: sizes(32)}.clean(t)[2], "work-items 0 and %d", rival)
+	}
+}
+
 func TestEngineRaceBudget(t *testing.T) {
 	tr := trial{source: inKernel(`g[i] = i;`), global: sizes(1 << 18), ints: 1 << 18, options: msanrt.Options{DataRaces: true, MaxMemory: 2 << 20}}
 	_, _, err := tr.try(t)

@@ -47,7 +47,7 @@ type Failure struct {
 }
 
 // Enter runs an entry point. The stack is needed only if the entry says so.
-func (l *Library) Enter(entry *Entry, words, stack []uintptr) (result uintptr, failure *Failure) {
+func (l *Library) Enter(entry *Entry, words []uintptr, stack callsite.Stack) (result uintptr, failure *Failure) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	result, err := l.run(entry, words, stack)
 	status := cl.StatusOf(err)
@@ -63,7 +63,7 @@ func (l *Library) Enter(entry *Entry, words, stack []uintptr) (result uintptr, f
 }
 
 // Report makes the finding of a failed call.
-func (l *Library) Report(failure *Failure, stack []uintptr) {
+func (l *Library) Report(failure *Failure, stack callsite.Stack) {
 	l.Lock()
 	defer l.Leave()
 	_ = protect(func() { l.Fail(l.Sites.Site(failure.call, stack), failure.err) }) // the call has failed already
@@ -77,7 +77,7 @@ func (l *Library) Exit() {
 	_ = protect(l.Close) // no call is left to fail
 }
 
-func (l *Library) run(entry *Entry, words, stack []uintptr) (result uintptr, err error) {
+func (l *Library) run(entry *Entry, words []uintptr, stack callsite.Stack) (result uintptr, err error) {
 	c := &call{Library: l}
 	if entry.NeedsStack {
 		c.site = l.Sites.Site(entry.Name, stack)

@@ -1,7 +1,8 @@
 // Package callsite says where in a host program a call was made.
 //
 // A call costs only a look-up of its return addresses. They are turned into lines when a
-// finding needs them, from the DWARF of the files that the process has mapped.
+// finding needs them, from the DWARF of the files that the process has mapped. A Python
+// host has its lines at each call.
 package callsite
 
 import (
@@ -27,8 +28,15 @@ const (
 // Site is an API function together with the calls that led to it.
 type Site struct {
 	Call string
-	// Stack has return addresses, innermost first, and then zeros.
-	Stack [Depth]uintptr
+	Stack
+}
+
+// Stack lists calls, innermost first.
+type Stack struct {
+	// Native has return addresses, and then zeros.
+	Native [Depth]uintptr
+	// Python has LINE:FILE and a zero byte for each frame of that interpreter.
+	Python string
 }
 
 // Resolver knows the sites and the files of one process. It is safe for concurrent use.
@@ -46,9 +54,8 @@ type Resolver struct {
 }
 
 // Site returns the same pointer for equal sites.
-func (r *Resolver) Site(call string, stack []uintptr) *Site {
-	key := Site{Call: call}
-	copy(key.Stack[:], stack)
+func (r *Resolver) Site(call string, stack Stack) *Site {
+	key := Site{call, stack}
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	site := r.sites[key]
@@ -64,6 +71,7 @@ func (r *Resolver) Site(call string, stack []uintptr) *Site {
 
 // Describe returns the place of a site, with its excerpt and a note for each of its first callers.
 // The place is the innermost one in the user's own source, or else the program's name without a line.
+// A line of Python is then the first note.
 func (r *Resolver) Describe(site *Site) diag.Diagnostic {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
@@ -78,38 +86,56 @@ func (r *Resolver) Describe(site *Site) diag.Diagnostic {
 
 func (r *Resolver) describe(site *Site) diag.Diagnostic {
 	lines, library := r.trace(site)
-	if own := slices.DeleteFunc(slices.Clone(lines), isInSystemHeader); len(own) > 0 {
-		lines = own
+	if site.Python != "" { // an extension module may name the files of the machine that built it
+		lines = slices.DeleteFunc(lines, lacksSource)
 	}
-	d := diag.Diagnostic{Location: diag.Location{File: r.Program}}
+	lines, python := preferOwn(lines, isInSystemHeader), preferOwn(pythonLines(site.Python), isInPackage)
+	d, message := diag.Diagnostic{Location: diag.Location{File: r.Program}}, "the call is made here"
 	if len(lines) > 0 {
-		d = r.quote(lines[0])
+		d, lines, message = r.quote(lines[0]), lines[1:], "called from here"
 	}
-	if library != "" {
+	if library != "" && len(python) == 0 {
 		d.Detail = []string{"the call is made by " + filepath.Base(library) + ", which has no debug information"}
 	}
-	for i := 1; i < len(lines) && i <= maxCallers; i++ {
-		caller := r.quote(lines[i])
-		caller.Severity, caller.Message = diag.Note, "called from here"
+	lines = append(lines, python...)
+	for _, line := range lines[:min(len(lines), maxCallers)] {
+		caller := r.quote(line)
+		caller.Severity, caller.Message, message = diag.Note, message, "called from here"
 		d.Notes = append(d.Notes, caller)
 	}
 	return d
 }
 
+// preferOwn leaves out other people's lines, unless there are only those.
+func preferOwn(lines []diag.Location, isOthers func(diag.Location) bool) []diag.Location {
+	if own := slices.DeleteFunc(slices.Clone(lines), isOthers); len(own) > 0 {
+		return own
+	}
+	return lines
+}
+
+func lacksSource(line diag.Location) bool {
+	_, err := os.Stat(line.File)
+	return err != nil
+}
+
 // trace returns a site's lines, innermost first, and the file that made the call if that has none.
 func (r *Resolver) trace(site *Site) (lines []diag.Location, library string) {
 	mappings := readMappings()
-	for _, address := range site.Stack {
+	for _, address := range site.Native {
 		i := slices.IndexFunc(mappings, func(m mapping) bool { return m.start < uint64(address) && uint64(address) <= m.end })
 		if i < 0 || isOpenCL(mappings[i].path) {
 			continue
 		}
 		m := mappings[i]
+		if isPython(m.path) {
+			break
+		}
 		if r.modules[m.path] == nil {
 			r.modules[m.path] = openModule(m.path)
 		}
 		// The byte before a return address belongs to the call.
-		found := r.modules[m.path].lines(uint64(address) - 1 - m.start + m.offset)
+		found := r.modules[m.path].linesAt(uint64(address) - 1 - m.start + m.offset)
 		if len(found) == 0 && len(lines) == 0 && library == "" {
 			library = m.path
 		}
@@ -132,6 +158,9 @@ func (r *Resolver) quote(at diag.Location) diag.Diagnostic {
 	text, _ := hostfs.ReadFile(at.File, maxSourceSize) // the source may be elsewhere
 	if lines := strings.Split(source.Decode(text), "\n"); at.Line <= len(lines) {
 		d.Excerpt = strings.TrimRight(lines[at.Line-1], "\r")
+	}
+	if at.Column == 0 {
+		d.Column += len(d.Excerpt) - len(strings.TrimLeft(d.Excerpt, " \t"))
 	}
 	return d
 }

@@ -36,10 +36,11 @@ func readMappings() (mappings []mapping) {
 type module struct {
 	segments []elf.ProgHeader
 	debug    *dwarf.Data
+	known    map[uint64][]diag.Location
 }
 
 func openModule(path string) *module {
-	m := &module{}
+	m := &module{known: map[uint64][]diag.Location{}}
 	file, err := elf.Open(path)
 	if err != nil {
 		return m
@@ -56,8 +57,15 @@ func openModule(path string) *module {
 	return m
 }
 
-// lines returns the line of the instruction at an offset in the file, and then those of the calls that it was inlined by.
-func (m *module) lines(offset uint64) []diag.Location {
+// linesAt returns the line of the instruction at an offset in the file, and then those of the calls that it was inlined by.
+func (m *module) linesAt(offset uint64) []diag.Location {
+	if _, isKnown := m.known[offset]; !isKnown {
+		m.known[offset] = m.search(offset)
+	}
+	return m.known[offset]
+}
+
+func (m *module) search(offset uint64) []diag.Location {
 	i := slices.IndexFunc(m.segments, func(s elf.ProgHeader) bool { return offset-s.Off < s.Filesz })
 	if i < 0 {
 		return nil

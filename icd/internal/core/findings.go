@@ -23,11 +23,19 @@ func (p *Platform) describe(site *callsite.Site, severity diag.Severity, rule, f
 
 // note points at another call, if the host's source has a line for it.
 func (p *Platform) note(d *diag.Diagnostic, site *callsite.Site, format string, args ...any) {
-	if note := p.describe(site, diag.Note, "", format, args...); note.Line > 0 {
-		callers := note.Notes
-		note.Notes = nil
-		d.Notes = append(append(d.Notes, note), callers...)
+	if lines := linesOf(p.Sites.Describe(site)); len(lines) > 0 {
+		lines[0].Severity, lines[0].Message = diag.Note, fmt.Sprintf(format, args...)
+		d.Notes = append(d.Notes, lines...)
 	}
+}
+
+// linesOf lists the places of a site that have a line, innermost first.
+func linesOf(site diag.Diagnostic) []diag.Diagnostic {
+	callers := site.Notes
+	if site.Notes = nil; site.Line == 0 {
+		return slices.Clone(callers)
+	}
+	return append([]diag.Diagnostic{site}, callers...)
 }
 
 func (p *Platform) noteMade(d *diag.Diagnostic, g grave) {
@@ -37,6 +45,9 @@ func (p *Platform) noteMade(d *diag.Diagnostic, g grave) {
 // report sends a finding about a call. Those with the same place, rule, call and variant count as one.
 func (p *Platform) report(site *callsite.Site, d diag.Diagnostic, variant string) {
 	key := fmt.Sprint(d.Location, d.Rule, site.Call, variant)
+	if lines := linesOf(p.Sites.Describe(site)); len(lines) > 0 {
+		key += fmt.Sprint(lines[0].Location)
+	}
 	p.haltIf(p.Reporter.Report(channel.Finding{Finding: msanrt.Finding{Diagnostic: d}, Key: key}).Halt)
 }
 

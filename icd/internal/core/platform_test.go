@@ -57,7 +57,7 @@ func newBench(t *testing.T) *bench {
 	return b
 }
 
-func (b *bench) site(call string) *callsite.Site { return b.p.Sites.Site(call, nil) }
+func (b *bench) site(call string) *callsite.Site { return b.p.Sites.Site(call, callsite.Stack{}) }
 
 func (b *bench) queue(flags uint64) *Queue {
 	return b.p.NewQueue(b.site("queue"), b.context, flags, nil)
