@@ -113,7 +113,7 @@ func argumentFor(t *types.Type, given Arg) (job.Arg, error) {
 			if arg == nil {
 				return job.Arg{Null: true}, nil
 			}
-			return job.Arg{Data: arg.Data, Size: int64(len(arg.Data)), ReadOnly: arg.ReadOnly, WriteOnly: arg.WriteOnly}, nil
+			return job.Arg{Data: arg.Data, Size: int64(len(arg.Data)), Start: arg.start, ReadOnly: arg.ReadOnly, WriteOnly: arg.WriteOnly}, nil
 		}
 	case Local:
 		if isPointer && t.Elem.Space == types.Local && arg > 0 {

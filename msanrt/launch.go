@@ -38,6 +38,8 @@ type Buffer struct {
 	ReadOnly, WriteOnly bool
 
 	slice memory.Slice
+	// start is where the kernel's pointer lies in Data.
+	start int64
 }
 
 // Unset returns, for each byte of Data, the bits that are still uninitialized.

@@ -67,7 +67,7 @@ func (b *binder) bindArguments(step *Step, options []Option) error {
 		for i, param := range params {
 			a := given[param.Name]
 			if other, shares := strings.CutPrefix(a.whole.Value, "same="); sharing && shares && takesMemory(param) {
-				step.Args[i], err = b.share(param, a, other, given)
+				step.Args[i], err = b.share(step, param, a, other, given)
 			} else if !sharing && (!shares || !takesMemory(param)) {
 				step.Args[i], err = b.newArg(param, a)
 			}
@@ -94,6 +94,7 @@ func (b *binder) dropReplaced(given map[string]*argument) {
 	}
 	for _, a := range given {
 		if name, shares := strings.CutPrefix(a.whole.Value, "same="); shares {
+			name, _, _ = strings.Cut(name, ":")
 			replaced[name] = false
 		}
 	}
@@ -138,7 +139,8 @@ func (b *binder) carryOver(given map[string]*argument, at Option) error {
 }
 
 // share gives a parameter the memory that a name had before this launch, or else has in it.
-func (b *binder) share(param *ast.Symbol, a *argument, name string, given map[string]*argument) (msanrt.Arg, error) {
+func (b *binder) share(step *Step, param *ast.Symbol, a *argument, words string, given map[string]*argument) (_ msanrt.Arg, err error) {
+	name, words, isPart := strings.Cut(words, ":")
 	other := b.earlier[name]
 	if other == nil {
 		other = given[name]
@@ -152,8 +154,12 @@ func (b *binder) share(param *ast.Symbol, a *argument, name string, given map[st
 	if a.members != nil {
 		return nil, misfit(a.members[0], param, errors.New("a member cannot be set in shared memory"))
 	}
-	a.memory = new(*other.memory)
-	a.memory.Name = param.Name
+	if !isPart {
+		a.memory = new(*other.memory)
+		a.memory.Name = param.Name
+	} else if a.memory, err = b.newSubBuffer(step, param, other.memory, words); err != nil {
+		return nil, misfit(a.whole, param, err)
+	}
 	return a.memory.arg(), nil
 }
 

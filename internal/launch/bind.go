@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"cmp"
 	"io/fs"
 	"strings"
 
@@ -20,6 +21,8 @@ type binder struct {
 	launched map[*Named]bool
 	// spent counts the bytes that only the launches before this one needed.
 	spent int64
+	// subBuffers has those of this launch.
+	subBuffers []subBuffer
 }
 
 // maxSpentMemory is how much a plan may hold that a later launch no longer needs.
@@ -66,10 +69,14 @@ func (b *binder) bindLaunch(options []Option, program *ast.Program) (_ *Step, er
 	if err := step.setSizes(options); err != nil {
 		return nil, err
 	}
+	if err := b.bindOtherMemory(step, options, program); err != nil {
+		return nil, err
+	}
 	if err := b.bindArguments(step, options); err != nil {
 		return nil, err
 	}
-	err = b.bindOutputs(step, options)
+	err = cmp.Or(b.bindOutputs(step, options), b.bindAddresses(step, options))
+	b.sliceSubBuffers()
 	clear(b.launched)
 	for _, memory := range b.plan.Memory {
 		b.launched[memory] = true

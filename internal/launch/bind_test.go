@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/clvalidate/clvalidate/internal/runtime/job"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -257,7 +259,7 @@ func FuzzOptions(f *testing.F) {
 			finish(t, plan)
 			for _, memory := range plan.Memory {
 				assert.LessOrEqual(t, len(memory.data), testLimit)
-				assert.EqualValues(t, product(memory.extents...), memory.length())
+				assert.EqualValues(t, job.Product(memory.extents...), memory.length())
 			}
 			plan.Summary()
 		}

@@ -7,6 +7,8 @@ import (
 	"math/bits"
 	"strings"
 
+	"github.com/clvalidate/clvalidate/internal/runtime/job"
+
 	"github.com/clvalidate/clvalidate/internal/lang/types"
 	"github.com/clvalidate/clvalidate/internal/semantics/numeric"
 )
@@ -21,7 +23,7 @@ type array struct {
 func (a *array) length() int { return len(a.data) / a.size }
 
 func (a *array) allocate(memory *budget) error {
-	bytes := product(product(a.extents...), uint64(a.size))
+	bytes := job.Product(job.Product(a.extents...), uint64(a.size))
 	if err := memory.take(bytes); err != nil {
 		return err
 	}
@@ -69,7 +71,7 @@ func (a *array) fitTo(count int) error {
 	} else if a.extents == nil {
 		a.extents = []uint64{uint64(count / each)}
 	}
-	if wanted := product(product(a.extents...), uint64(each)); wanted != uint64(count) {
+	if wanted := job.Product(job.Product(a.extents...), uint64(each)); wanted != uint64(count) {
 		return fmt.Errorf("%s of %s take %d numbers, but there are %d", spellExtents(a.extents), a.Resolved(), wanted, count)
 	}
 	return nil

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/clvalidate/clvalidate/internal/runtime/job"
+
 	"github.com/clvalidate/clvalidate/diag"
 	"github.com/clvalidate/clvalidate/internal/lang/types"
 )
@@ -80,7 +82,7 @@ func (b *binder) expect(got *Named, text string, option Option) (action, error) 
 		return func(_ io.Writer, report *Report) error { return b.compareFile(got, r.detail, allowed, option, report) }, got.canEncode(r.detail)
 	case r.extents == nil:
 		r.extents = got.extents
-	case product(r.extents...) > uint64(got.length()) || product(r.extents...) == 0:
+	case job.Product(r.extents...) > uint64(got.length()) || job.Product(r.extents...) == 0:
 		return nil, fmt.Errorf("the length must be from 1 to %d, not %s", got.length(), spellExtents(r.extents))
 	}
 	want := got.blank()

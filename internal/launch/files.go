@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clvalidate/clvalidate/internal/runtime/job"
+
 	"github.com/clvalidate/clvalidate/internal/lang/types"
 	"github.com/clvalidate/clvalidate/internal/launch/npy"
 )
@@ -99,7 +101,7 @@ func (a *array) loadRaw(data []byte, memory *budget) error {
 	} else if a.extents == nil {
 		a.extents = []uint64{uint64(len(data) / a.size)}
 	}
-	if wanted := product(product(a.extents...), uint64(a.size)); wanted != uint64(len(data)) {
+	if wanted := job.Product(job.Product(a.extents...), uint64(a.size)); wanted != uint64(len(data)) {
 		return fmt.Errorf("%s of %s take %d bytes, but it has %d", spellExtents(a.extents), a.Resolved(), wanted, len(data))
 	}
 	a.data = data

@@ -5,7 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"math/bits"
+
+	"github.com/clvalidate/clvalidate/internal/runtime/job"
 
 	"github.com/clvalidate/clvalidate/msanrt"
 )
@@ -34,21 +35,8 @@ func (b *budget) exceeded() error {
 	return fmt.Errorf("%w of %d bytes, which --max-memory raises", errBudget, b.limit)
 }
 
-// product multiplies, and gives the largest number in place of wrapping.
-func product(factors ...uint64) uint64 {
-	result := uint64(1)
-	for _, factor := range factors {
-		var high uint64
-		high, result = bits.Mul64(result, factor)
-		if high != 0 {
-			result = math.MaxUint64
-		}
-	}
-	return result
-}
-
 func checkWorkItems(global []uint64) error {
-	if product(global...) > MaxWorkItems {
+	if job.Product(global...) > MaxWorkItems {
 		return fmt.Errorf("the launch has more than the limit of %d work-items", uint64(MaxWorkItems))
 	}
 	return nil

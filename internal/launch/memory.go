@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/clvalidate/clvalidate/internal/runtime/job"
+
 	"github.com/clvalidate/clvalidate/internal/lang/ast"
 	"github.com/clvalidate/clvalidate/internal/lang/types"
 	"github.com/clvalidate/clvalidate/msanrt"
@@ -162,7 +164,7 @@ func (b *binder) newLocal(param *ast.Symbol, r recipe) (msanrt.Arg, error) {
 	if r.extents == nil || r.source != "" || r.others != nil {
 		return nil, errors.New("local memory takes a length, and no contents")
 	}
-	bytes := product(product(r.extents...), uint64(elem.Size()))
+	bytes := job.Product(job.Product(r.extents...), uint64(elem.Size()))
 	return msanrt.Local(bytes), b.memory.take(bytes)
 }
 
@@ -176,6 +178,8 @@ func (b *binder) unset(n *Named, path string) error {
 		return fmt.Errorf("%s must be a raw file of %d bytes, one for each of the memory's", file.name, len(n.data))
 	case b.launched[n]:
 		return errors.New("an earlier launch has had it")
+	case b.isSubBuffer(n):
+		return errors.New("it is a part of another buffer; name that one")
 	}
 	var write func(offset int, data []byte)
 	if n.image != nil {

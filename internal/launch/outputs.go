@@ -17,17 +17,12 @@ func (b *binder) bindOutputs(step *Step, options []Option) error {
 			continue
 		}
 		name, value, hasValue := strings.Cut(option.Value, "=")
-		var names []string
-		for _, memory := range b.plan.Memory {
-			names = append(names, memory.Name)
-		}
-		index := slices.Index(names, name)
-		if index < 0 {
-			return option.faultf("--%s: no buffer or image has the name %s%s", option.Name, quote(name), choices(name, names))
+		memory, err := b.find(option, name)
+		if err != nil {
+			return err
 		}
 		var do action
-		var err error
-		switch memory := b.plan.Memory[index]; {
+		switch {
 		case option.Name == "print" && !hasValue:
 			do = func(out io.Writer, _ *Report) error { return memory.print(out) }
 		case option.Name == "save" && value != "" && value != fromFile:
@@ -50,6 +45,18 @@ func (b *binder) bindOutputs(step *Step, options []Option) error {
 		}
 	}
 	return nil
+}
+
+// find returns the buffer or image that an option names.
+func (b *binder) find(option Option, name string) (*Named, error) {
+	var names []string
+	for _, memory := range b.plan.Memory {
+		if memory.Name == name {
+			return memory, nil
+		}
+		names = append(names, memory.Name)
+	}
+	return nil, option.faultf("--%s: no buffer or image has the name %s%s", option.Name, quote(name), choices(name, names))
 }
 
 func (n *Named) saveTo(name string) (action, error) {

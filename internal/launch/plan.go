@@ -9,6 +9,7 @@ package launch
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"iter"
@@ -60,6 +61,8 @@ func (p *Plan) keepInitial() {
 // Step is one launch.
 type Step struct {
 	msanrt.Launch
+	// before holds what the embedded engine's instance of the program is told first.
+	before []func(*msanrt.Program)
 	// after holds what is done once the kernel has run.
 	after []action
 }
@@ -104,6 +107,12 @@ func (p *Plan) Run(ctx context.Context, program *rewriter.Sanitized, options msa
 			return nil, err
 		}
 		number++
+		if step.before != nil && options.Device != "" {
+			return nil, errors.New("a device cannot take --variable, --address or at=; only the embedded engine can")
+		}
+		for _, prepare := range step.before {
+			prepare(instance)
+		}
 		p.keepInitial()
 		result, err := instance.Launch(ctx, step.Launch, options)
 		if err != nil {

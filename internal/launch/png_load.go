@@ -10,6 +10,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/clvalidate/clvalidate/internal/runtime/job"
+
 	"github.com/clvalidate/clvalidate/internal/lang/types"
 )
 
@@ -29,7 +31,7 @@ func decodePNG(data []byte, memory budget) (*decodedPNG, error) {
 	if deep {
 		pixelSize = 8
 	}
-	if err := memory.take(product(uint64(config.Width), uint64(config.Height), pixelSize)); err != nil {
+	if err := memory.take(job.Product(uint64(config.Width), uint64(config.Height), pixelSize)); err != nil {
 		return nil, err
 	}
 	decoded, err := png.Decode(bytes.NewReader(data))

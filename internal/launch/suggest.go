@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/clvalidate/clvalidate/internal/runtime/job"
+
 	"github.com/clvalidate/clvalidate/internal/lang/ast"
 	"github.com/clvalidate/clvalidate/internal/lang/types"
 )
@@ -74,7 +76,7 @@ func guessSizes(kernel *ast.Symbol) *guess {
 // follow takes the size of a given argument, with the largest usual groups that divide it.
 func (g *guess) follow(extents []uint64) {
 	if len(g.size) == 1 {
-		extents = []uint64{product(extents...)}
+		extents = []uint64{job.Product(extents...)}
 	}
 	if len(extents) != len(g.size) || slices.Contains(extents, 0) {
 		return
@@ -135,7 +137,7 @@ func (g *guess) pointer(param *ast.Symbol) string {
 		extents = g.local
 	}
 	length := spellExtents(extents)
-	if elem.IsAggregate() && product(product(extents...), uint64(elem.Size())) > modest {
+	if elem.IsAggregate() && job.Product(job.Product(extents...), uint64(elem.Size())) > modest {
 		length = strconv.FormatInt(max(modest/elem.Size(), 1), 10)
 	}
 	if _, err := elementOf(elem); err != nil {

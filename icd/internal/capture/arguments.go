@@ -39,54 +39,91 @@ func (c *savedCase) addArguments() error {
 			c.add("arg", param.Name+"=null")
 		}
 	}
-	if len(c.Indirect) > 0 || c.Program.GlobalVariables > 0 {
-		c.remarks = append(c.remarks, "Program-scope variables start afresh here, and stored pointers lead nowhere.")
+	for _, b := range c.blocks {
+		if err := c.addOnce(b); err != nil {
+			return err
+		}
+		if b.address != 0 {
+			c.add("address", fmt.Sprintf("%s=%#x", b.name, b.address))
+		}
 	}
 	return nil
 }
 
 func (c *savedCase) addMemory(i int) error {
 	arg, param := c.Args[i], c.Kernel.Params[i]
-	m := arg.Memory
-	for k, earlier := range c.Args[:i] {
-		switch other := earlier.Memory; {
-		case other == m && earlier.Offset == arg.Offset:
-			c.add("arg", param.Name+"=same="+c.Kernel.Params[k].Name)
-			return nil
-		case other != nil && other.Storage() == m.Storage() && max(other.Offset, m.Offset) < min(other.Offset+other.Size, m.Offset+m.Size):
-			c.remarks = append(c.remarks, fmt.Sprintf("'%s' and '%s' shared some bytes, and here each has its own.", c.Kernel.Params[k].Name, param.Name))
-		}
-	}
-	start, size := m.Offset+arg.Offset, m.Size-arg.Offset
-	c.bytes += size
-	data, shadow := make([]byte, size), m.Storage().Shadow(start, size)
-	if err := m.Storage().Read(start, data); err != nil {
-		return err
-	}
-	form := bufferForm(m, param.Type.Elem, size)
-	if m.Image != nil {
-		form, data, shadow = imageForm(m.Image), m.Image.Packed(data), m.Image.Packed(shadow)
-	}
-	file := fmt.Sprintf("%d-%s", i, param.Name) // names may differ only in case
-	if m.Image == nil && shadow != nil && slices.Min(shadow) != 0 {
-		c.add("arg", param.Name+"="+form)
+	m, own := arg.Memory, blockOf(arg.Memory)
+	if k := slices.IndexFunc(c.Args[:i], func(other core.Arg) bool { return other.Memory == m && other.Offset == arg.Offset }); k >= 0 {
+		c.add("arg", param.Name+"=same="+c.Kernel.Params[k].Name)
 		return nil
 	}
+	isShared := slices.ContainsFunc(c.Args, func(other core.Arg) bool {
+		return other.Memory != nil && other.Memory != m && own.overlaps(blockOf(other.Memory))
+	})
+	if own.name, own.option = param.Name, "arg"; m.Image != nil {
+		if isShared {
+			c.remarks = append(c.remarks, fmt.Sprintf("The image '%s' shared bytes with another argument, and here has its own.", param.Name))
+		}
+		return c.addContents(own, imageForm(m.Image), m.Image)
+	}
+	b := c.blocks[slices.IndexFunc(c.blocks, own.overlaps)]
+	if b.Span == own.Span && arg.Offset == 0 && !isShared && b.name == "" {
+		b.name, b.isSaved = param.Name, true
+		return c.addContents(own, bufferForm(param.Type.Elem, m.Size)+modeOf(m), nil)
+	}
+	err := c.addOnce(b)
+	words := fmt.Sprintf("%s=same=%s:from=%d:to=%d%s", param.Name, b.name, own.Start-b.Start, own.End-b.Start, modeOf(m))
+	if arg.Offset != 0 {
+		words += fmt.Sprint(":at=", arg.Offset)
+	}
+	c.add("arg", words)
+	return err
+}
+
+// addOnce saves a block under a name of its own.
+func (c *savedCase) addOnce(b *block) error {
+	if b.isSaved {
+		return nil
+	}
+	if b.isSaved = true; b.name == "" {
+		b.name, b.option = fmt.Sprint("memory-", slices.Index(c.blocks, b)+1), "memory"
+	}
+	return c.addContents(b, bufferForm(nil, b.End-b.Start), nil)
+}
+
+// addContents adds the files of a block, and the options that name them. The image is nil for a buffer.
+func (c *savedCase) addContents(b *block, form string, image *picture.Image) error {
+	size := b.End - b.Start
+	c.bytes += size
+	data, shadow := make([]byte, size), b.storage.Shadow(b.Start, size)
+	if err := b.storage.Read(b.Start, data); err != nil {
+		return err
+	}
+	if image != nil {
+		data, shadow = image.Packed(data), image.Packed(shadow)
+	} else if shadow != nil && slices.Min(shadow) != 0 {
+		c.add(b.option, b.name+"="+form)
+		return nil
+	}
+	file := fmt.Sprintf("%d-%s", len(c.files), b.name) // names may differ only in case
 	c.files[file+".bin"] = data
-	c.add("arg", fmt.Sprintf("%s=%s:@%s.bin", param.Name, form, file))
+	c.add(b.option, fmt.Sprintf("%s=%s:@%s.bin", b.name, form, file))
 	if shadow != nil {
 		c.files[file+".unset"] = shadow
-		c.add("unset", fmt.Sprintf("%s=%s.unset", param.Name, file))
+		c.add("unset", fmt.Sprintf("%s=%s.unset", b.name, file))
 	}
 	return nil
 }
 
-func bufferForm(m *core.Memory, element *types.Type, size int64) string {
-	form := fmt.Sprintf("%d:uchar", size)
+func bufferForm(element *types.Type, size int64) string {
 	if element != nil && element.IsComplete() && element.Size() > 0 && size%element.Size() == 0 {
-		form = fmt.Sprint(size / element.Size())
+		return fmt.Sprint(size / element.Size())
 	}
-	return form + map[uint64]string{cl.MemReadOnly: ":ro", cl.MemWriteOnly: ":wo"}[m.Flags&(cl.MemReadOnly|cl.MemWriteOnly)]
+	return fmt.Sprintf("%d:uchar", size)
+}
+
+func modeOf(m *core.Memory) string {
+	return map[uint64]string{cl.MemReadOnly: ":ro", cl.MemWriteOnly: ":wo"}[m.Flags&(cl.MemReadOnly|cl.MemWriteOnly)]
 }
 
 func imageForm(im *picture.Image) string {

@@ -37,12 +37,13 @@ func New(settings channel.Settings, defines []string) *Recorder {
 }
 
 // Before implements core.Recorder.
-func (r *Recorder) Before(l *core.Launch) func([]core.Fault, bool) {
+func (r *Recorder) Before(loaded core.Loaded, l *core.Launch) func([]core.Fault, bool) {
 	named := r.settings.CaptureKernel
 	if named != "" && (named != l.Kernel.Name || r.saved == mostOfAKernel) || l.Program.Program == nil {
 		return nil
 	}
 	c := &savedCase{Launch: l, files: map[string][]byte{}}
+	c.findBlocks(loaded)
 	err := c.addArguments()
 	return func(faults []core.Fault, anyNew bool) {
 		if named == "" && !anyNew {
@@ -63,6 +64,7 @@ type savedCase struct {
 	*core.Launch
 	files   map[string][]byte
 	options []launch.Option
+	blocks  []*block
 	// bytes is the size of its buffers and images.
 	bytes int64
 	// remarks say what the case does not have of the launch.

@@ -29,8 +29,8 @@ func launchOf(t *testing.T) *core.Launch {
 func TestOnlyALaunchWithANewFindingIsSaved(t *testing.T) {
 	folder := t.TempDir()
 	r := New(channel.Settings{Capture: folder, Run: channel.RunOptions{MaxSteps: 9}}, []string{"__OPENCL_VERSION__=120"})
-	r.Before(launchOf(t))(nil, false)
-	r.Before(launchOf(t))(nil, true)
+	r.Before(nil, launchOf(t))(nil, false)
+	r.Before(nil, launchOf(t))(nil, true)
 	assert.NoDirExists(t, filepath.Join(folder, "k-2"))
 	text, err := os.ReadFile(filepath.Join(folder, "k-1", "case.cl"))
 	require.NoError(t, err)
@@ -44,12 +44,12 @@ func TestOnlyALaunchWithANewFindingIsSaved(t *testing.T) {
 
 func TestTheFirstLaunchesOfANamedKernelAreSaved(t *testing.T) {
 	folder, l := t.TempDir(), launchOf(t)
-	assert.Nil(t, New(channel.Settings{Capture: folder, CaptureKernel: "other"}, nil).Before(l))
+	assert.Nil(t, New(channel.Settings{Capture: folder, CaptureKernel: "other"}, nil).Before(nil, l))
 	r := New(channel.Settings{Capture: folder, CaptureKernel: "k"}, nil)
 	for range mostOfAKernel {
-		r.Before(l)(nil, false)
+		r.Before(nil, l)(nil, false)
 	}
-	assert.Nil(t, r.Before(l))
+	assert.Nil(t, r.Before(nil, l))
 	cases, err := os.ReadDir(folder)
 	require.NoError(t, err)
 	assert.Len(t, cases, mostOfAKernel)

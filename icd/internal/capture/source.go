@@ -68,6 +68,9 @@ func (c *savedCase) addSource(r *Recorder, faults []core.Fault) error {
 	if err != nil || slices.ContainsFunc(units, func(u build.Unit) bool { return u.Options != units[0].Options }) {
 		return cmp.Or(err, errors.New("the parts of its program were compiled with different options"))
 	}
+	if len(units) > 1 {
+		c.remarks = append(c.remarks, "The program was linked from several texts, which are one here, so their own names may clash.")
+	}
 	var headers []string
 	for _, unit := range units {
 		headers = slices.AppendSeq(headers, maps.Keys(unit.Headers))

@@ -86,5 +86,5 @@ type Fault struct {
 type Recorder interface {
 	// Before is called ahead of each launch. What it returns is called after it, with the
 	// launch's faults, and whether any is reported for the first time.
-	Before(*Launch) (after func(faults []Fault, anyNew bool))
+	Before(Loaded, *Launch) (after func(faults []Fault, anyNew bool))
 }

@@ -65,7 +65,7 @@ func (p *Platform) launch(e *Event, loaded Loaded, launch *Launch) (err error) {
 	var record func([]Fault, bool)
 	p.Unlocked(func() {
 		if p.Recorder != nil {
-			record = p.Recorder.Before(launch)
+			record = p.Recorder.Before(loaded, launch)
 		}
 		if outcome, err = loaded.Launch(launch); err == nil && len(outcome.Output) > 0 {
 			p.Process.Print(outcome.Output)

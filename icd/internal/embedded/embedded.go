@@ -7,6 +7,8 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/clvalidate/clvalidate/internal/lang/ast"
+
 	"github.com/clvalidate/clvalidate/icd/internal/build"
 	"github.com/clvalidate/clvalidate/icd/internal/core"
 	"github.com/clvalidate/clvalidate/internal/ir/marker"
@@ -85,4 +87,12 @@ func (p *program) Launch(launch *core.Launch) (*core.Outcome, error) {
 
 func viewOf(m *core.Memory) memory.View {
 	return memory.View{Allocation: m.Storage().(core.HostStorage).Allocation, Offset: m.Offset, Size: m.Size}
+}
+
+func (p *program) Variable(v *ast.Symbol) *memory.Allocation {
+	return unit.Open(p.instance).Statics().Find(v)
+}
+
+func (p *program) FollowsPointers(k *build.Kernel) bool {
+	return unit.Open(p.instance).FollowsPointers(k.Name, p.device.settings.Run.Job())
 }

@@ -1,5 +1,10 @@
 package job
 
+import (
+	"math"
+	"math/bits"
+)
+
 // Grid is the work-items of a launch. Sizes are at least 1, and are 1 past Dimensions.
 type Grid struct {
 	Dimensions            int
@@ -30,6 +35,18 @@ func (g Grid) Groups() (groups [3]uint64) {
 
 // Volume multiplies three sizes.
 func Volume(sizes [3]uint64) uint64 { return sizes[0] * sizes[1] * sizes[2] }
+
+// Product multiplies sizes that are not known to fit, and gives the largest number in place of wrapping.
+func Product(factors ...uint64) uint64 {
+	result := uint64(1)
+	for _, factor := range factors {
+		var high uint64
+		if high, result = bits.Mul64(result, factor); high != 0 {
+			result = math.MaxUint64
+		}
+	}
+	return result
+}
 
 // Coordinates splits a linear index, in which dimension 0 varies fastest.
 func Coordinates(index uint64, sizes [3]uint64) [3]uint64 {

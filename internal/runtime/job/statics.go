@@ -33,9 +33,7 @@ type staticKey struct {
 func (s *Statics) Of(o *ir.Object) *memory.Allocation {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if s.seen == nil {
-		s.declared, s.seen = map[staticKey]*memory.Allocation{}, map[*ir.Object]*memory.Allocation{}
-	}
+	s.makeMaps()
 	return s.find(o)
 }
 
@@ -71,4 +69,26 @@ func (s *Statics) KeepOnDevice(data []byte) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.onDevice = slices.Clone(data)
+}
+
+// Find returns the memory of a variable, or nil if none has been made.
+func (s *Statics) Find(variable *ast.Symbol) *memory.Allocation {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.declared[staticKey{symbol: variable}]
+}
+
+// Replace gives a variable other memory, of the same size.
+func (s *Statics) Replace(variable *ast.Symbol, a *memory.Allocation) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.makeMaps()
+	clear(s.seen)
+	s.declared[staticKey{symbol: variable}] = a
+}
+
+func (s *Statics) makeMaps() {
+	if s.seen == nil {
+		s.declared, s.seen = map[staticKey]*memory.Allocation{}, map[*ir.Object]*memory.Allocation{}
+	}
 }

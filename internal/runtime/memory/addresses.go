@@ -2,8 +2,11 @@ package memory
 
 import (
 	"cmp"
+	"encoding/binary"
+	"iter"
 	"maps"
 	"slices"
+	"sort"
 	"sync"
 	"unsafe"
 	"weak"
@@ -17,8 +20,8 @@ const (
 	MadeUp = 1 << 61
 	// spacing is the distance between two made-up addresses.
 	spacing = 1 << 40
-	// nearby is how far a pointer may stray from shared virtual memory, and still name it.
-	nearby = 1 << 24
+	// Nearby is how far a pointer may stray from memory that has neighbours, and still name it.
+	Nearby = 1 << 24
 )
 
 var addresses struct {
@@ -102,15 +105,45 @@ func At(address uint64) (*Allocation, int64) {
 		}
 		return nil, 0
 	}
-	var nearest *Allocation
-	var offset int64
-	after, _ := findShared(address + 1)
-	least := int64(nearby)
-	for _, a := range addresses.shared[max(after-1, 0):min(after+1, len(addresses.shared))] {
-		at := int64(address - a.address.Load())
-		if distance := max(-at, at-int64(len(a.Data))); distance < least {
-			nearest, offset, least = a, at, distance
+	a, isFound := Nearest(addresses.shared, address, func(a *Allocation) (uint64, int) { return a.address.Load(), len(a.Data) })
+	if !isFound {
+		return nil, 0
+	}
+	return a, int64(address - a.address.Load())
+}
+
+// Nearest finds what an address lies in or near, among things that are sorted by their start.
+func Nearest[T any](sorted []T, address uint64, extent func(T) (start uint64, size int)) (nearest T, isFound bool) {
+	after := sort.Search(len(sorted), func(i int) bool {
+		start, _ := extent(sorted[i])
+		return start > address
+	})
+	least := int64(Nearby)
+	for _, candidate := range sorted[max(after-1, 0):min(after+1, len(sorted))] {
+		if start, size := extent(candidate); distance(int64(address-start), size) < least {
+			nearest, isFound, least = candidate, true, distance(int64(address-start), size)
 		}
 	}
-	return nearest, offset
+	return nearest, isFound
+}
+
+// IsNear reports whether an offset lies in so many bytes, or near them.
+func IsNear(offset int64, size int) bool { return distance(offset, size) < Nearby }
+
+func distance(offset int64, size int) int64 {
+	if offset < 0 {
+		return -(offset + 1)
+	}
+	return offset - int64(size)
+}
+
+// Words yields the offset and the value of each place in data that could hold a pointer.
+func Words(data []byte) iter.Seq2[int, uint64] {
+	return func(yield func(int, uint64) bool) {
+		for offset := 0; offset+8 <= len(data); offset += 8 {
+			if !yield(offset, binary.LittleEndian.Uint64(data[offset:])) {
+				return
+			}
+		}
+	}
 }

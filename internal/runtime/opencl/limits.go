@@ -4,9 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"math/bits"
 	"slices"
 	"strings"
+
+	"github.com/clvalidate/clvalidate/internal/runtime/job"
 
 	"github.com/clvalidate/clvalidate/internal/lang/types"
 	"github.com/clvalidate/clvalidate/internal/semantics/picture"
@@ -31,7 +32,7 @@ func (j *Job) validate() error {
 			return fmt.Errorf("the global size %d and offset %d together do not fit in size_t", size, j.Offset[i])
 		}
 	}
-	if global := j.Global[:j.Dimensions]; product(global) == math.MaxUint64 {
+	if global := j.Global[:j.Dimensions]; job.Product(global...) == math.MaxUint64 {
 		return fmt.Errorf("the global size %s has more work-items than size_t can count", spell(global))
 	}
 	return j.eachArg(func(i int, arg *Arg) error {
@@ -71,8 +72,8 @@ func (j *Job) checkDevice(d *Device) error {
 			return fmt.Errorf("the work-group size in dimension %d is %d, above the device's limit of %d", i, size, d.MaxWorkItemSizes[i])
 		}
 	}
-	if product(local) > d.MaxWorkGroupSize {
-		return fmt.Errorf("a work-group of %s has %d work-items, above the device's limit of %d", spell(local), product(local), d.MaxWorkGroupSize)
+	if job.Product(local...) > d.MaxWorkGroupSize {
+		return fmt.Errorf("a work-group of %s has %d work-items, above the device's limit of %d", spell(local), job.Product(local...), d.MaxWorkGroupSize)
 	}
 	var parameters, constants, memory uint64
 	return j.eachArg(func(_ int, arg *Arg) error {
@@ -137,8 +138,8 @@ func (j *Job) checkKernel(d *Device, needs kernelNeeds) error {
 		return fmt.Errorf("kernel '%s' takes %d arguments, not %d", j.Kernel, needs.args, len(j.Args))
 	case needs.requiredGroup != [3]uint64{} && needs.requiredGroup != group:
 		return fmt.Errorf("kernel '%s' requires a work-group of %s, not %s", j.Kernel, spell(needs.requiredGroup[:]), spell(group[:]))
-	case product(local) > needs.maxGroup:
-		return fmt.Errorf("a work-group of %s has %d work-items, above the device's limit of %d for kernel '%s'", spell(local), product(local), needs.maxGroup, j.Kernel)
+	case job.Product(local...) > needs.maxGroup:
+		return fmt.Errorf("a work-group of %s has %d work-items, above the device's limit of %d for kernel '%s'", spell(local), job.Product(local...), needs.maxGroup, j.Kernel)
 	case needs.localMemory > d.LocalMemory:
 		return fmt.Errorf("kernel '%s' needs %d bytes of local memory, above the device's limit of %d", j.Kernel, needs.localMemory, d.LocalMemory)
 	}
@@ -165,19 +166,6 @@ func (j *Job) checkUniform() error {
 		}
 	}
 	return nil
-}
-
-// product saturates.
-func product(sizes []uint64) uint64 {
-	result := uint64(1)
-	for _, size := range sizes {
-		var high uint64
-		high, result = bits.Mul64(result, size)
-		if high != 0 {
-			result = math.MaxUint64
-		}
-	}
-	return result
 }
 
 func spell(sizes []uint64) string {

@@ -103,6 +103,14 @@ func NewKernel(lowered *unit.Lowered) *Kernel {
 // Accesses reports whether the kernel can read or change the state of an argument.
 func (k *Kernel) Accesses(param int) bool { return k.isAccessed[param] }
 
+// FollowsPointers reports whether the kernel may make pointers from integers or from memory.
+func (k *Kernel) FollowsPointers() (follows bool) {
+	for _, f := range k.lowered.Program.Funcs {
+		ir.Walk(f.Body, func(s *ir.Stmt) { s.WalkExprs(func(e *ir.Expr) { follows = follows || e.Op == ir.ObjectOf }) })
+	}
+	return follows
+}
+
 // Run launches a job that has acquired its arguments, and gives it its program. It changes the buffers in place.
 func (k *Kernel) Run(ctx context.Context, j *job.Job) (outcome *job.Outcome, err error) {
 	r := &run{Job: j, ctx: ctx, groupSize: int(job.Volume(j.Local)), extents: j.Groups()}
