@@ -1,6 +1,7 @@
 package picture
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/clvalidate/clvalidate/internal/lang/types"
@@ -20,6 +21,8 @@ type Accessor struct {
 	border [4]uint32
 	// isPlain says that a pixel is the first words of its texel.
 	converts, isPlain, isSRGB bool
+	// isUNorm8 and isFlat mark the commonest cases: a byte for each part of the texel, and two dimensions with all their data.
+	isUNorm8, isFlat bool
 
 	size, dimensions int
 	// extents and pitches are those of x, y, z and the layer.
@@ -39,6 +42,8 @@ func (im *Image) Access(kind types.Kind) *Accessor {
 	a.isPlain = a.channel.size == 4 && a.channel.class != packed && im.Accepts(kind) && (im.Order == R || im.Order == RG || im.Order == RGBA)
 	row, slice := im.Pitches()
 	a.pitches = [4]int{a.size, row, slice, slice}
+	a.isUNorm8 = im.Type == UNormInt8 && !a.isSRGB && !slices.Contains(a.parts, -1) && im.Order != Intensity && im.Order != Luminance
+	a.isFlat = im.Shape == types.Image2D && row >= 0 && a.offset(&[4]int{im.Width - 1, im.Height - 1}) != Outside
 	return a
 }
 
@@ -59,6 +64,11 @@ func (a *Accessor) offset(position *[4]int) (at int) {
 	return at
 }
 
+func (a *Accessor) flatOffset(coord *[4]int32) (at int, isInside bool) {
+	x, y := int(coord[0]), int(coord[1])
+	return x*a.size + y*a.pitches[1], a.isFlat && uint(x) < uint(a.extents[0]) && uint(y) < uint(a.extents[1])
+}
+
 // position turns a kernel's coordinates into x, y, z and layer.
 func (a *Accessor) position(coord *[4]int32) (position [4]int) {
 	for axis := range a.dimensions {
@@ -72,6 +82,9 @@ func (a *Accessor) position(coord *[4]int32) (position [4]int) {
 
 // Written returns the offset of the pixel that a write reaches.
 func (a *Accessor) Written(coord *[4]int32) int {
+	if at, isInside := a.flatOffset(coord); isInside {
+		return at
+	}
 	position := a.position(coord)
 	return a.offset(&position)
 }

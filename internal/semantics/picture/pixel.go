@@ -51,6 +51,11 @@ func (a *Accessor) Texel(offset int) [4]uint32 {
 			texel[part&alpha] = binary.LittleEndian.Uint32(pixel[4*part:])
 		}
 		return texel
+	case a.isUNorm8:
+		for i, part := range a.parts {
+			texel[part&alpha] = fromUNorm8[pixel[i]]
+		}
+		return texel
 	case a.channel.class == packed:
 		word := load(pixel[:a.size])
 		for part := alpha; part >= 0; part-- {
@@ -88,6 +93,10 @@ func (a *Accessor) Encode(pixel []byte, texel [4]uint32) {
 		for part := range a.parts {
 			binary.LittleEndian.PutUint32(pixel[4*part:], texel[part&alpha])
 		}
+	case a.isUNorm8:
+		for i, part := range a.parts {
+			pixel[i] = byte(quantize(math.Float32frombits(texel[part&alpha]), 0, math.MaxUint8))
+		}
 	case a.channel.class == packed:
 		var word uint32
 		for part, bits := range a.channel.fields {
@@ -108,6 +117,14 @@ func (a *Accessor) Encode(pixel []byte, texel [4]uint32) {
 		}
 	}
 }
+
+var fromUNorm8 = func() (values [256]uint32) {
+	channel := UNormInt8.describe()
+	for stored := range values {
+		values[stored] = channel.decode(uint32(stored))
+	}
+	return values
+}()
 
 func load(bytes []byte) (word uint32) {
 	for i, b := range bytes {
@@ -160,11 +177,16 @@ func (c *channelInfo) encode(kind types.Kind, bits uint32) uint32 {
 
 // quantize scales 1 to largest, and converts with saturation, rounding to even.
 func quantize(value, least, largest float32) uint32 {
-	scaled := float64(min(max(value*largest, least), largest))
-	if math.IsNaN(scaled) {
+	const whole = 3 << 22 // floats near this have no fraction, so a sum is rounded
+	switch value = float32(value * largest); {
+	case value > largest:
+		value = largest
+	case value < least:
+		value = least
+	case math.IsNaN(float64(value)):
 		return 0
 	}
-	return uint32(int32(math.RoundToEven(scaled)))
+	return math.Float32bits(value+whole) - math.Float32bits(whole)
 }
 
 func fromSRGB(value float32) float32 {
