@@ -72,6 +72,9 @@ func describe(j *job.Job, f *job.Fault) Finding {
 	if f.Site.Advice != "" {
 		entry.Detailf("%s", f.Site.Advice)
 	}
+	if f.Cause == job.AccessMode && f.Object != nil {
+		entry.Detailf("%s", modeOf(j, f))
+	}
 	if hint := layoutHint(f); hint != "" {
 		entry.Detailf("%s", hint)
 	}
@@ -106,6 +109,19 @@ func describe(j *job.Job, f *job.Fault) Finding {
 	}
 	finding.Diagnostic = entry.Diagnostic
 	return finding
+}
+
+// modeOf says what an object allows. The only write that a write-only one refuses is an atomic.
+func modeOf(j *job.Job, f *job.Fault) string {
+	switch i := j.Kernel.IndexOf(f.Object); {
+	case f.Object.Space == types.Constant || i < 0:
+		return "it is in constant memory"
+	case j.Args[i].ReadOnly:
+		return "it is read-only, as CL_MEM_READ_ONLY makes a buffer"
+	case f.Site.What == "read":
+		return "it is write-only, as CL_MEM_WRITE_ONLY makes a buffer"
+	}
+	return "it is write-only, as CL_MEM_WRITE_ONLY makes a buffer, and an atomic operation reads too"
 }
 
 func noteOrigin(entry *source.Entry, origin *ast.Symbol) {

@@ -1,7 +1,6 @@
 package api
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 
@@ -45,7 +44,7 @@ func (c *call) setKernelArg(k *core.Kernel, index uint32, size uint64, value poi
 			fail(cl.InvalidArgSize, "arg_size is %d, and '%v' has %d bytes", size, t.Unqualified(), t.Size())
 		}
 		need(value != 0, cl.InvalidArgValue, "arg_value is null")
-		return core.Setting{Arg: core.Arg{Value: bytes.Clone(value.slice(size))}}
+		return core.Setting{Arg: core.Arg{Value: cloned(value, size)}}
 	})
 }
 
@@ -63,7 +62,7 @@ func (c *call) foreignSetting(size uint64, value pointer[byte]) core.Setting {
 			return core.Setting{Arg: core.Arg{Sampler: object.Sampler}, Object: object}
 		}
 	}
-	return core.Setting{Arg: core.Arg{Value: bytes.Clone(value.slice(size))}}
+	return core.Setting{Arg: core.Arg{Value: cloned(value, size)}}
 }
 
 func (c *call) objectSetting(k *core.Kernel, t *types.Type, value pointer[core.Handle]) core.Setting {
@@ -73,14 +72,15 @@ func (c *call) objectSetting(k *core.Kernel, t *types.Type, value pointer[core.H
 	need(value != 0, cl.InvalidArgValue, "arg_value is null")
 	if t.Kind == types.Sampler {
 		s := lookup[*core.Sampler](c, value.get(), "arg_value")
+		sameContext(k, s)
 		return core.Setting{Arg: core.Arg{Sampler: s.Sampler}, Object: s}
 	}
 	m := lookup[*core.Memory](c, value.get(), "arg_value")
-	need(m.Context == k.Context, cl.InvalidMemObject, "the memory object belongs to another context")
+	sameContext(k, m)
 	if t.Kind == types.Pointer {
 		needBuffer(m)
 	} else {
-		need(needImage(m).Shape == t.Shape, cl.InvalidArgValue, "an %v is given for an %v", m.Image.Shape, t.Shape)
+		need(needImage(m).Shape == t.Shape, cl.InvalidMemObject, "an %v is given for an %v", m.Image.Shape, t.Shape)
 		need(m.Flags&cl.MemWriteOnly == 0 || t.Access > types.ReadOnly, cl.InvalidArgValue, "a CL_MEM_WRITE_ONLY image is given for a read_only parameter")
 		need(m.Flags&cl.MemReadOnly == 0 || t.Access != types.WriteOnly, cl.InvalidArgValue, "a CL_MEM_READ_ONLY image is given for a write_only parameter")
 	}

@@ -61,6 +61,8 @@ func (c *call) createBufferWithProperties(context *core.Context, p pointer[uint6
 	var data core.Host
 	if host != 0 {
 		data = linearHost(host, size)
+		shared, offset := c.FindSVM(context, uintptr(host), 1)
+		need(shared == nil || int64(size) <= shared.Size-offset, cl.InvalidBufferSize, "size is %d, and host_ptr is %d bytes into %v", size, offset, shared)
 	}
 	if flags == 0 {
 		flags = cl.MemReadWrite

@@ -63,19 +63,20 @@ func (c *call) enqueueCopyImage(q *core.Queue, source, destination *core.Memory,
 	c.enqueue(q, order, false, command, source, destination)
 }
 
-// packedIn returns where a buffer holds the pixels of a region, with no gaps.
-func packedIn(buffer *core.Memory, offset uint64, r core.Region) core.Region {
+// packedIn returns where a buffer holds the pixels of an image's region, with no gaps.
+func packedIn(buffer *core.Memory, offset uint64, image *core.Memory, r core.Region) core.Region {
+	need(image.Type != cl.MemObjectImage1DBuffer || image.Parent != buffer, cl.InvalidMemObject, "the image is made from the buffer")
 	return core.Packed(rangeOf(buffer, offset, uint64(r.Volume())).Offset, r.Size)
 }
 
 func (c *call) enqueueCopyImageToBuffer(q *core.Queue, image, buffer *core.Memory, origin, size triple, offset uint64, order ordering) {
 	from := pixels(image, origin, size)
-	c.enqueue(q, order, false, c.Copy(cl.CommandCopyImageToBuffer, buffer, packedIn(buffer, offset, from), image, from), image, buffer)
+	c.enqueue(q, order, false, c.Copy(cl.CommandCopyImageToBuffer, buffer, packedIn(buffer, offset, image, from), image, from), image, buffer)
 }
 
 func (c *call) enqueueCopyBufferToImage(q *core.Queue, buffer, image *core.Memory, offset uint64, origin, size triple, order ordering) {
 	to := pixels(image, origin, size)
-	c.enqueue(q, order, false, c.Copy(cl.CommandCopyBufferToImage, image, to, buffer, packedIn(buffer, offset, to)), image, buffer)
+	c.enqueue(q, order, false, c.Copy(cl.CommandCopyBufferToImage, image, to, buffer, packedIn(buffer, offset, image, to)), image, buffer)
 }
 
 func (c *call) enqueueFillImage(q *core.Queue, m *core.Memory, colour pointer[uint32], origin, size triple, order ordering) {

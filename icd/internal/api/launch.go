@@ -1,7 +1,6 @@
 package api
 
 import (
-	"bytes"
 	"encoding/binary"
 	"math"
 	"slices"
@@ -117,7 +116,7 @@ func (c *call) enqueueNativeKernel(q *core.Queue, function uintptr, args pointer
 	need(function != 0, cl.InvalidValue, "user_func is null")
 	need((args == 0) == (size == 0), cl.InvalidValue, "args does not agree with cb_args")
 	need((handles.Count == 0) == (places == 0), cl.InvalidValue, "args_mem_loc does not agree with num_mem_objects")
-	copied := bytes.Clone(args.slice(size))
+	copied := cloned(args, size)
 	memories := c.memories(q, handles.optional("mem_list", cl.InvalidValue), "mem_list")
 	for i, m := range memories {
 		needBuffer(m)

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"bytes"
 	"math"
 	"slices"
 	"unsafe"
@@ -14,6 +15,8 @@ const (
 	lowestAddress = 4096
 	// maxBytes is more than any address space has, and leaves room to add sizes without overflow.
 	maxBytes = 1 << 56
+	// maxCopied bounds a source, a binary or an argument, since Go ends the process if it cannot allocate.
+	maxCopied = 1 << 30
 )
 
 // pointer is the address of a T, or of several, in the host's memory.
@@ -42,6 +45,12 @@ func (p pointer[T]) setIfGiven(value T) {
 func (p pointer[T]) at(index int) pointer[T] {
 	var element T
 	return p + pointer[T](uintptr(index)*unsafe.Sizeof(element))
+}
+
+// cloned copies some bytes, whose count may be garbage.
+func cloned(p pointer[byte], size uint64) []byte {
+	need(size <= maxCopied, cl.OutOfHostMemory, "a size is %d, and the platform copies at most %d bytes", size, maxCopied)
+	return bytes.Clone(p.slice(size))
 }
 
 // text copies a string that ends in a zero. A null pointer gives "".

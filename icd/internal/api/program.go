@@ -1,6 +1,7 @@
 package api
 
 import (
+	"bytes"
 	"strings"
 
 	"github.com/clvalidate/clvalidate/icd/internal/build"
@@ -16,7 +17,7 @@ func (c *call) createProgramWithSource(context *core.Context, parts list[pointer
 		if lengths == 0 || lengths.at(i).get() == 0 {
 			source.WriteString(text(part))
 		} else { // many hosts count the final zero
-			source.WriteString(strings.TrimRight(string(part.slice(lengths.at(i).get())), "\x00"))
+			source.Write(bytes.TrimRight(cloned(part, lengths.at(i).get()), "\x00"))
 		}
 	}
 	return c.NewProgram(c.site, context, &core.Program{Source: source.String(), HasSource: true}).Handle
@@ -30,7 +31,7 @@ func (c *call) createProgramWithBinary(context *core.Context, devices list[core.
 		err := protect(func() {
 			data, length := binaries.at(i).get(), lengths.at(i).get()
 			need(data != 0 && length > 0, cl.InvalidValue, "element %d of binaries is empty", i)
-			binary, err := build.Decode(data.slice(length), c.IsDriver)
+			binary, err := build.Decode(cloned(data, length), c.IsDriver)
 			need(err == nil, cl.InvalidBinary, "%v", err)
 			program.Binary = binary
 		})
@@ -94,6 +95,7 @@ func (c *call) compileProgram(program *core.Program, r buildRequest, given list[
 	headers := map[string]string{}
 	for i, handle := range given.optional("input_headers", cl.InvalidValue) {
 		header, name := lookup[*core.Program](c, handle, "input_headers"), text(names.at(i).get())
+		sameContext(program, header)
 		if _, isRepeated := headers[name]; !isRepeated {
 			headers[name] = header.Source
 		}
@@ -108,7 +110,9 @@ func (c *call) linkProgram(context *core.Context, r buildRequest, given list[cor
 	c.validateBuild(r, notify)
 	var inputs []*build.Binary
 	for i, handle := range given.required("input_programs") {
-		binary := lookup[*core.Program](c, handle, "input_programs").Binary
+		input := lookup[*core.Program](c, handle, "input_programs")
+		sameContext(context, input)
+		binary := input.Binary
 		need(binary != nil && binary.Type != cl.ProgramBinaryTypeExecutable, cl.InvalidOperation, "element %d of input_programs is neither a compiled object nor a library", i)
 		inputs = append(inputs, binary)
 	}
@@ -158,6 +162,7 @@ func (c *call) getProgramInfo(program *core.Program, query uint32, out answer) {
 		}
 		value = strings.Join(names, ";")
 	case cl.ProgramScopeGlobalCtorsPresent, cl.ProgramScopeGlobalDtorsPresent:
+		needExecutable(program)
 		value = false
 	}
 	out.give(value)

@@ -28,9 +28,9 @@ func times(a, b uint64) uint64 {
 	return product
 }
 
-// within returns a range of a memory object's bytes.
+// within returns a range of a memory object's bytes, which may be empty.
 func within(m *core.Memory, offset, size uint64) core.Region {
-	if size == 0 || offset > uint64(m.Size) || size > uint64(m.Size)-offset {
+	if offset > uint64(m.Size) || size > uint64(m.Size)-offset {
 		fail(cl.InvalidValue, "%d bytes at offset %d are no part of %v", size, offset, m)
 	}
 	return core.Linear(int64(offset), int64(size))

@@ -62,8 +62,6 @@ func (c *call) enqueueSVMMemcpy(q *core.Queue, blocking bool, to, from pointer[b
 	source, fromRegion := c.sharedIfAny(q.Context, from, size)
 	var command *core.Command
 	switch {
-	case size == 0:
-		command = core.Marker(cl.CommandSVMMemcpy)
 	case destination != nil && source != nil:
 		command = c.Copy(cl.CommandSVMMemcpy, destination, toRegion, source, fromRegion)
 	case destination != nil:
@@ -78,15 +76,10 @@ func (c *call) enqueueSVMMemcpy(q *core.Queue, blocking bool, to, from pointer[b
 
 func (c *call) enqueueSVMMemFill(q *core.Queue, address pointer[byte], p pattern, size uint64, order ordering) {
 	m, to := c.shared(q.Context, address, size)
-	repeated, command := p.over(uint64(address), size), core.Marker(cl.CommandSVMMemFill)
-	if size > 0 {
-		command = c.Fill(cl.CommandSVMMemFill, m, to, repeated)
-	}
-	c.enqueue(q, order, false, command)
+	c.enqueue(q, order, false, c.Fill(cl.CommandSVMMemFill, m, to, p.over(uint64(address), size)))
 }
 
 func (c *call) enqueueSVMMap(q *core.Queue, blocking bool, flags uint64, address pointer[byte], size uint64, order ordering) {
-	need(size > 0, cl.InvalidValue, "size is 0")
 	m, r := c.shared(q.Context, address, size)
 	c.mapRegion(cl.CommandSVMMap, q, m, blocking, flags, r, order)
 }

@@ -1,7 +1,6 @@
 package api
 
 import (
-	"bytes"
 	"math/bits"
 
 	"github.com/clvalidate/clvalidate/icd/internal/core"
@@ -83,19 +82,16 @@ func (p pattern) over(offset, size uint64) []byte {
 	need(p.Bytes != 0, cl.InvalidValue, "pattern is null")
 	need(bits.OnesCount64(p.Size) == 1 && p.Size <= maxPattern, cl.InvalidValue, "pattern_size is %d, not a power of two up to %d", p.Size, maxPattern)
 	need(offset%p.Size == 0 && size%p.Size == 0, cl.InvalidValue, "the start or the size of the range is no multiple of pattern_size, %d", p.Size)
-	return bytes.Clone(p.Bytes.slice(p.Size))
+	return cloned(p.Bytes, p.Size)
 }
 
 func (c *call) enqueueFillBuffer(q *core.Queue, m *core.Memory, p pattern, offset, size uint64, order ordering) {
-	repeated, command := p.over(offset, size), core.Marker(cl.CommandFillBuffer, m)
-	if size > 0 || offset > uint64(m.Size) {
-		command = c.Fill(cl.CommandFillBuffer, m, rangeOf(m, offset, size), repeated)
-	}
-	c.enqueue(q, order, false, command, m)
+	c.enqueue(q, order, false, c.Fill(cl.CommandFillBuffer, m, rangeOf(m, offset, size), p.over(offset, size)), m)
 }
 
 // mapRegion enqueues a mapping, and returns its address.
 func (c *call) mapRegion(commandType uint32, q *core.Queue, m *core.Memory, blocking bool, flags uint64, r core.Region, order ordering) uintptr {
+	need(r.Volume() > 0, cl.InvalidValue, "size is 0")
 	need(flags <= cl.MapWriteInvalidateRegion, cl.InvalidValue, "map_flags is %#x", flags)
 	if flags&cl.MapRead != 0 {
 		needHostReads(m)

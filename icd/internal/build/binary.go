@@ -47,11 +47,11 @@ func (b *Binary) Encode() []byte {
 	return append([]byte(binaryMagic), encoded...)
 }
 
-// Decode reads what Encode wrote, and ignores what follows it. With takesForeign, anything else is a driver's.
+// Decode reads what Encode wrote, and ignores what follows it. With takesForeign, anything else is a driver's, and is kept.
 func Decode(data []byte, takesForeign bool) (*Binary, error) {
 	encoded, isOurs := bytes.CutPrefix(data, []byte(binaryMagic))
 	if !isOurs && takesForeign {
-		return &Binary{Type: cl.ProgramBinaryTypeExecutable, Foreign: bytes.Clone(data)}, nil
+		return &Binary{Type: cl.ProgramBinaryTypeExecutable, Foreign: data}, nil
 	}
 	if !isOurs {
 		return nil, errors.New("the binary is another platform's, and only source can be sanitized")

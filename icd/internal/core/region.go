@@ -46,7 +46,11 @@ type run struct{ to, from, size int64 }
 // runs pairs the bytes of two regions of one size.
 func runs(to, from Region) iter.Seq[run] {
 	return func(yield func(run) bool) {
-		if size := to.Volume(); to.End()-to.Offset == size && from.End()-from.Offset == size {
+		size := to.Volume()
+		if size == 0 {
+			return
+		}
+		if to.End()-to.Offset == size && from.End()-from.Offset == size {
 			yield(run{to.Offset, from.Offset, size})
 			return
 		}

@@ -32,8 +32,9 @@ type Job struct {
 	// Severities are those of the warnings. DataRaces searches all memory, and makes each race an error.
 	ir.Severities
 	HaltOnError, DataRaces, NaNs, Quick bool
-	// ToleratesModes has the embedded engine report an access that a buffer's mode forbids, and then carry it out, as drivers do.
-	ToleratesModes bool
+	// IsTolerant has the embedded engine do as drivers do after two findings that working programs have: it carries out
+	// an access that a buffer's mode forbids, and reads the elements of a vector that lie inside its object.
+	IsTolerant bool
 	// WantsFootprints asks for those of all that stored pointers reach. Each argument asks for its own.
 	WantsFootprints bool
 	MaxSteps        uint64

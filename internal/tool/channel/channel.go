@@ -78,7 +78,7 @@ type RunOptions struct {
 // Job returns a launch with these options, and nothing else yet.
 func (o RunOptions) Job() *job.Job {
 	return &job.Job{
-		Severities: o.Severities, DataRaces: o.DataRaces, NaNs: o.NaNs, HaltOnError: o.HaltOnError, ToleratesModes: true,
+		Severities: o.Severities, DataRaces: o.DataRaces, NaNs: o.NaNs, HaltOnError: o.HaltOnError, IsTolerant: true,
 		MaxSteps: cmp.Or(o.MaxSteps, math.MaxInt64), MaxMemory: math.MaxInt64 / 2,
 	}
 }

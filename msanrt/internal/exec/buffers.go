@@ -64,7 +64,7 @@ func (r *run) takeArgument(m *segment, arg *job.Arg) {
 	}
 }
 
-func (r *run) tolerates(m *segment) bool { return r.ToleratesModes && m.object.Space != types.Constant }
+func (r *run) tolerates(m *segment) bool { return r.IsTolerant && m.object.Space != types.Constant }
 
 func (r *run) bar(m *segment) {
 	m.barred = m.denied

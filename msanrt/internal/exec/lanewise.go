@@ -3,6 +3,7 @@ package exec
 import (
 	"math/bits"
 
+	"github.com/clvalidate/clvalidate/internal/runtime/job"
 	"github.com/clvalidate/clvalidate/msanrt/internal/compile"
 	"github.com/clvalidate/clvalidate/msanrt/internal/lanes"
 	"github.com/clvalidate/clvalidate/msanrt/internal/race"
@@ -50,12 +51,25 @@ func (a *access) loadEach() {
 	}
 	for lane := range a.w.active.all() {
 		m := a.admit(lane, a.extent, a.needs)
+		if m == nil && a.w.IsTolerant {
+			a.loadLane(a.overhung(lane), lane)
+			continue
+		}
 		a.loadLane(m, lane)
 		a.mark(m, lane, reading)
 		if m != nil && a.watches(m) {
 			a.watch(m, lane, a.asRace(race.Read), nil)
 		}
 	}
+}
+
+// overhung returns the memory whose bounds are all that is wrong with a lane's access, or nil.
+func (a *access) overhung(lane int) *segment {
+	m, alive := a.memoryOf(lane)
+	if cause, _ := a.faultOf(m, alive, lane, a.extent, a.needs); cause != job.OutsideObject {
+		return nil
+	}
+	return m
 }
 
 func (a *access) storeEach() {
@@ -70,12 +84,12 @@ func (a *access) storeEach() {
 	}
 }
 
-// loadLane gives a clean zero where m is nil.
+// loadLane gives a clean zero for each element that is not in m, which may be nil.
 func (a *access) loadLane(m *segment, lane int) {
 	w, size := a.w, a.size
 	for i := range a.lanes {
 		var parts [3]uint64
-		if offset := a.offset(m, lane) + uint64(i*size); m != nil {
+		if offset := a.offset(m, lane) + uint64(i*size); m != nil && offset < m.size && uint64(size) <= m.size-offset {
 			parts[0] = w.read(m, m.data, lane, offset, size)
 			if m.shadow != nil {
 				parts[1] = w.read(m, m.shadow, lane, offset, size)
