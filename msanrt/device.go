@@ -7,11 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clvalidate/clvalidate/internal/ir"
-	"github.com/clvalidate/clvalidate/internal/lang/types"
-
 	"github.com/clvalidate/clvalidate/diag"
+	"github.com/clvalidate/clvalidate/internal/ir"
 	"github.com/clvalidate/clvalidate/internal/ir/unit"
+	"github.com/clvalidate/clvalidate/internal/lang/types"
 	"github.com/clvalidate/clvalidate/internal/runtime/device"
 	"github.com/clvalidate/clvalidate/internal/runtime/job"
 	"github.com/clvalidate/clvalidate/internal/runtime/opencl"

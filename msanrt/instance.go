@@ -7,11 +7,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/clvalidate/clvalidate/internal/lang/ast"
-
 	"github.com/clvalidate/clvalidate/internal/ir"
-
 	"github.com/clvalidate/clvalidate/internal/ir/unit"
+	"github.com/clvalidate/clvalidate/internal/lang/ast"
 	"github.com/clvalidate/clvalidate/internal/runtime/job"
 	"github.com/clvalidate/clvalidate/msanrt/internal/exec"
 )

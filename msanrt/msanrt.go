@@ -12,7 +12,6 @@ import (
 	"fmt"
 
 	"github.com/clvalidate/clvalidate/internal/ir"
-
 	"github.com/clvalidate/clvalidate/internal/ir/unit"
 	"github.com/clvalidate/clvalidate/internal/runtime/job"
 	"github.com/clvalidate/clvalidate/rewriter"

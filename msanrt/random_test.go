@@ -10,12 +10,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/clvalidate/clvalidate/diag"
-
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/clvalidate/clvalidate"
+	"github.com/clvalidate/clvalidate/diag"
 	"github.com/clvalidate/clvalidate/internal/testing/randomkernel"
 	"github.com/clvalidate/clvalidate/msanrt"
 )

@@ -4,9 +4,8 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/clvalidate/clvalidate/internal/lang/ast"
-
 	"github.com/clvalidate/clvalidate/internal/ir"
+	"github.com/clvalidate/clvalidate/internal/lang/ast"
 	"github.com/clvalidate/clvalidate/rewriter/internal/analysis"
 	"github.com/clvalidate/clvalidate/rewriter/internal/expand"
 	"github.com/clvalidate/clvalidate/rewriter/internal/harden"

@@ -7,16 +7,13 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/clvalidate/clvalidate/internal/lang/types"
-
-	"github.com/clvalidate/clvalidate/internal/lang/ast"
-
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/clvalidate/clvalidate/internal/ir"
-
 	"github.com/clvalidate/clvalidate/internal/ir/unit"
+	"github.com/clvalidate/clvalidate/internal/lang/ast"
+	"github.com/clvalidate/clvalidate/internal/lang/types"
 	"github.com/clvalidate/clvalidate/parser"
 	"github.com/clvalidate/clvalidate/validator"
 )

@@ -5,16 +5,14 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/clvalidate/clvalidate/internal/lang/types"
-
-	"github.com/clvalidate/clvalidate/internal/lang/source"
-
 	"github.com/clvalidate/clvalidate/diag"
 	"github.com/clvalidate/clvalidate/internal/ir"
 	"github.com/clvalidate/clvalidate/internal/ir/abi"
 	"github.com/clvalidate/clvalidate/internal/ir/marker"
 	"github.com/clvalidate/clvalidate/internal/ir/unit"
 	"github.com/clvalidate/clvalidate/internal/lang/ast"
+	"github.com/clvalidate/clvalidate/internal/lang/source"
+	"github.com/clvalidate/clvalidate/internal/lang/types"
 	"github.com/clvalidate/clvalidate/rewriter/internal/lower"
 	"github.com/clvalidate/clvalidate/rewriter/internal/sanitized"
 	"github.com/clvalidate/clvalidate/validator"

@@ -3,9 +3,8 @@ package validator
 import (
 	"sync"
 
-	"github.com/clvalidate/clvalidate/internal/ir"
-
 	"github.com/clvalidate/clvalidate/diag"
+	"github.com/clvalidate/clvalidate/internal/ir"
 	"github.com/clvalidate/clvalidate/internal/ir/unit"
 	"github.com/clvalidate/clvalidate/internal/lang/ast"
 	"github.com/clvalidate/clvalidate/internal/lang/layout"

@@ -8,12 +8,11 @@ import (
 	"os/exec"
 	"path/filepath"
 
-	"github.com/clvalidate/clvalidate/internal/ir"
-
 	"github.com/spf13/cobra"
 
 	"github.com/clvalidate/clvalidate"
 	"github.com/clvalidate/clvalidate/internal/files/hostfs"
+	"github.com/clvalidate/clvalidate/internal/ir"
 	"github.com/clvalidate/clvalidate/internal/lang/target"
 	"github.com/clvalidate/clvalidate/internal/tool/channel"
 	"github.com/clvalidate/clvalidate/internal/tool/config"

@@ -6,7 +6,6 @@ import (
 
 	"github.com/clvalidate/clvalidate/internal/ir/marker"
 	"github.com/clvalidate/clvalidate/internal/lang/ast"
-
 	"github.com/clvalidate/clvalidate/internal/lang/builtin"
 	"github.com/clvalidate/clvalidate/internal/lang/source"
 	"github.com/clvalidate/clvalidate/internal/lang/types"

@@ -6,13 +6,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/clvalidate/clvalidate/internal/runtime/job"
-
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/clvalidate/clvalidate/internal/ir/unit"
 	"github.com/clvalidate/clvalidate/internal/lang/ast"
+	"github.com/clvalidate/clvalidate/internal/runtime/job"
 	"github.com/clvalidate/clvalidate/msanrt"
 	"github.com/clvalidate/clvalidate/parser"
 	"github.com/clvalidate/clvalidate/validator"

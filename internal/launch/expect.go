@@ -9,10 +9,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/clvalidate/clvalidate/internal/runtime/job"
-
 	"github.com/clvalidate/clvalidate/diag"
 	"github.com/clvalidate/clvalidate/internal/lang/types"
+	"github.com/clvalidate/clvalidate/internal/runtime/job"
 )
 
 // Mismatch says that a buffer or an image does not hold what an --expect says.

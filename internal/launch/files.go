@@ -9,10 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clvalidate/clvalidate/internal/runtime/job"
-
 	"github.com/clvalidate/clvalidate/internal/lang/types"
 	"github.com/clvalidate/clvalidate/internal/launch/npy"
+	"github.com/clvalidate/clvalidate/internal/runtime/job"
 )
 
 // dataFile is the contents of an @FILE. With neither array nor png, it is raw bytes.

@@ -7,7 +7,6 @@ import (
 	"math"
 
 	"github.com/clvalidate/clvalidate/internal/runtime/job"
-
 	"github.com/clvalidate/clvalidate/msanrt"
 )
 

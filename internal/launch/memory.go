@@ -5,10 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/clvalidate/clvalidate/internal/runtime/job"
-
 	"github.com/clvalidate/clvalidate/internal/lang/ast"
 	"github.com/clvalidate/clvalidate/internal/lang/types"
+	"github.com/clvalidate/clvalidate/internal/runtime/job"
 	"github.com/clvalidate/clvalidate/msanrt"
 )
 

@@ -18,7 +18,6 @@ import (
 	"github.com/clvalidate/clvalidate/diag"
 	"github.com/clvalidate/clvalidate/internal/ir/unit"
 	"github.com/clvalidate/clvalidate/internal/runtime/profile"
-
 	"github.com/clvalidate/clvalidate/msanrt"
 	"github.com/clvalidate/clvalidate/rewriter"
 )

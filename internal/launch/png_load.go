@@ -10,9 +10,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/clvalidate/clvalidate/internal/runtime/job"
-
 	"github.com/clvalidate/clvalidate/internal/lang/types"
+	"github.com/clvalidate/clvalidate/internal/runtime/job"
 )
 
 type decodedPNG struct {

@@ -8,10 +8,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/clvalidate/clvalidate/internal/runtime/job"
-
 	"github.com/clvalidate/clvalidate/internal/lang/ast"
 	"github.com/clvalidate/clvalidate/internal/lang/types"
+	"github.com/clvalidate/clvalidate/internal/runtime/job"
 )
 
 // Suggest completes the options of one launch that lack --global, with modest sizes and seeded inputs.

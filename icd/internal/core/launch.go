@@ -6,12 +6,11 @@ import (
 	"strings"
 
 	"github.com/clvalidate/clvalidate/diag"
-	"github.com/clvalidate/clvalidate/msanrt"
-
 	"github.com/clvalidate/clvalidate/icd/internal/callsite"
 	"github.com/clvalidate/clvalidate/internal/runtime/cl"
 	"github.com/clvalidate/clvalidate/internal/runtime/job"
 	"github.com/clvalidate/clvalidate/internal/tool/channel"
+	"github.com/clvalidate/clvalidate/msanrt"
 )
 
 // CheckArguments returns the error of one that is not set, or that has been released.

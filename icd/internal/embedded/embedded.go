@@ -7,12 +7,11 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/clvalidate/clvalidate/internal/lang/ast"
-
 	"github.com/clvalidate/clvalidate/icd/internal/build"
 	"github.com/clvalidate/clvalidate/icd/internal/core"
 	"github.com/clvalidate/clvalidate/internal/ir/marker"
 	"github.com/clvalidate/clvalidate/internal/ir/unit"
+	"github.com/clvalidate/clvalidate/internal/lang/ast"
 	"github.com/clvalidate/clvalidate/internal/lang/target"
 	"github.com/clvalidate/clvalidate/internal/runtime/memory"
 	"github.com/clvalidate/clvalidate/internal/runtime/profile"

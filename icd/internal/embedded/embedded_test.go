@@ -5,11 +5,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/clvalidate/clvalidate/internal/lang/target"
-
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/clvalidate/clvalidate/internal/lang/target"
 	"github.com/clvalidate/clvalidate/internal/runtime/cl"
 	"github.com/clvalidate/clvalidate/internal/semantics/numeric"
 	"github.com/clvalidate/clvalidate/internal/tool/channel"

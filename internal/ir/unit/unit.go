@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	"github.com/clvalidate/clvalidate/internal/ir"
-
 	"github.com/clvalidate/clvalidate/internal/lang/ast"
 	"github.com/clvalidate/clvalidate/internal/lang/dialect"
 	"github.com/clvalidate/clvalidate/internal/lang/layout"

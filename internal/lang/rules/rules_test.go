@@ -7,11 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/clvalidate/clvalidate/internal/lang/rules"
-
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/clvalidate/clvalidate/internal/lang/rules"
 	"github.com/clvalidate/clvalidate/internal/lang/target"
 	"github.com/clvalidate/clvalidate/parser"
 	"github.com/clvalidate/clvalidate/rewriter"

@@ -1,9 +1,8 @@
 package job
 
 import (
-	"github.com/clvalidate/clvalidate/internal/lang/types"
-
 	"github.com/clvalidate/clvalidate/internal/ir"
+	"github.com/clvalidate/clvalidate/internal/lang/types"
 	"github.com/clvalidate/clvalidate/internal/runtime/memory"
 	"github.com/clvalidate/clvalidate/internal/semantics/picture"
 )

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/clvalidate/clvalidate/diag"
-
 	"github.com/clvalidate/clvalidate/internal/ir"
 	"github.com/clvalidate/clvalidate/internal/lang/source"
 	"github.com/clvalidate/clvalidate/internal/runtime/profile"

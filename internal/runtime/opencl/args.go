@@ -9,9 +9,8 @@ import (
 	"unsafe"
 
 	"github.com/clvalidate/clvalidate/internal/lang/types"
-	"github.com/clvalidate/clvalidate/internal/semantics/picture"
-
 	"github.com/clvalidate/clvalidate/internal/runtime/cl"
+	"github.com/clvalidate/clvalidate/internal/semantics/picture"
 )
 
 // imageDescriptor is cl_image_desc.

@@ -9,9 +9,8 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/clvalidate/clvalidate/internal/semantics/picture"
-
 	"github.com/clvalidate/clvalidate/internal/runtime/cl"
+	"github.com/clvalidate/clvalidate/internal/semantics/picture"
 )
 
 // Driver is one device of a vendor's library that is loaded into this process, with a context and an in-order queue.

@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clvalidate/clvalidate/internal/runtime/job"
-
 	"github.com/clvalidate/clvalidate/internal/lang/types"
+	"github.com/clvalidate/clvalidate/internal/runtime/job"
 	"github.com/clvalidate/clvalidate/internal/semantics/picture"
 )
 

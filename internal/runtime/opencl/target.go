@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/clvalidate/clvalidate/internal/lang/target"
-
 	"github.com/clvalidate/clvalidate/internal/runtime/cl"
 )
 

@@ -7,7 +7,6 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/clvalidate/clvalidate/internal/lang/target"
-
 	"github.com/clvalidate/clvalidate/internal/runtime/cl"
 )
 

@@ -4,12 +4,11 @@ import (
 	"encoding/binary"
 	"slices"
 
-	"github.com/clvalidate/clvalidate/internal/lang/types"
-
 	"github.com/clvalidate/clvalidate/diag"
 	"github.com/clvalidate/clvalidate/internal/ir/marker"
 	"github.com/clvalidate/clvalidate/internal/lang/ast"
 	"github.com/clvalidate/clvalidate/internal/lang/constant"
+	"github.com/clvalidate/clvalidate/internal/lang/types"
 )
 
 // Frame is a call that is under way.

@@ -15,9 +15,8 @@ import (
 	"path/filepath"
 
 	"github.com/clvalidate/clvalidate/internal/ir"
-	"github.com/clvalidate/clvalidate/internal/runtime/job"
-
 	"github.com/clvalidate/clvalidate/internal/lang/target"
+	"github.com/clvalidate/clvalidate/internal/runtime/job"
 	"github.com/clvalidate/clvalidate/msanrt"
 )
 

@@ -7,9 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/clvalidate/clvalidate/internal/ir"
-
 	"github.com/clvalidate/clvalidate/diag"
+	"github.com/clvalidate/clvalidate/internal/ir"
 	"github.com/clvalidate/clvalidate/internal/lang/rules"
 	"github.com/clvalidate/clvalidate/internal/launch"
 	"github.com/clvalidate/clvalidate/msanrt"

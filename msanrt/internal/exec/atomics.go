@@ -1,10 +1,9 @@
 package exec
 
 import (
-	"github.com/clvalidate/clvalidate/internal/runtime/memory"
-
 	"github.com/clvalidate/clvalidate/internal/ir"
 	"github.com/clvalidate/clvalidate/internal/lang/types"
+	"github.com/clvalidate/clvalidate/internal/runtime/memory"
 	"github.com/clvalidate/clvalidate/msanrt/internal/compile"
 )
 

@@ -26,10 +26,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/clvalidate/clvalidate/internal/lang/ast"
-
 	"github.com/clvalidate/clvalidate/internal/ir"
 	"github.com/clvalidate/clvalidate/internal/ir/unit"
+	"github.com/clvalidate/clvalidate/internal/lang/ast"
 	"github.com/clvalidate/clvalidate/internal/runtime/job"
 	"github.com/clvalidate/clvalidate/msanrt/internal/compile"
 )

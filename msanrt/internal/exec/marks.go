@@ -4,11 +4,10 @@ import (
 	"cmp"
 	"math/bits"
 
-	"github.com/clvalidate/clvalidate/internal/runtime/job"
-
 	"github.com/clvalidate/clvalidate/internal/ir"
 	"github.com/clvalidate/clvalidate/internal/ir/marker"
 	"github.com/clvalidate/clvalidate/internal/lang/types"
+	"github.com/clvalidate/clvalidate/internal/runtime/job"
 	"github.com/clvalidate/clvalidate/internal/runtime/profile"
 	"github.com/clvalidate/clvalidate/msanrt/internal/lanes"
 )

@@ -5,10 +5,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/clvalidate/clvalidate/internal/lang/types"
-
 	"github.com/clvalidate/clvalidate/internal/ir"
 	"github.com/clvalidate/clvalidate/internal/lang/builtin"
+	"github.com/clvalidate/clvalidate/internal/lang/types"
 	"github.com/clvalidate/clvalidate/msanrt/internal/compile"
 	"github.com/clvalidate/clvalidate/msanrt/internal/race"
 )

@@ -5,10 +5,8 @@ import (
 	"unsafe"
 
 	"github.com/clvalidate/clvalidate/internal/ir"
-
-	"github.com/clvalidate/clvalidate/internal/runtime/memory"
-
 	"github.com/clvalidate/clvalidate/internal/runtime/job"
+	"github.com/clvalidate/clvalidate/internal/runtime/memory"
 	"github.com/clvalidate/clvalidate/msanrt/internal/compile"
 	"github.com/clvalidate/clvalidate/msanrt/internal/race"
 )

@@ -13,7 +13,6 @@ import (
 
 	"github.com/clvalidate/clvalidate/internal/lang/types"
 	"github.com/clvalidate/clvalidate/internal/semantics/numeric"
-
 	"github.com/clvalidate/clvalidate/msanrt/internal/lanes"
 )
 

@@ -3,9 +3,8 @@ package analysis
 import (
 	"slices"
 
-	"github.com/clvalidate/clvalidate/internal/lang/types"
-
 	"github.com/clvalidate/clvalidate/internal/ir"
+	"github.com/clvalidate/clvalidate/internal/lang/types"
 )
 
 // ranges bounds the integers of one function, in a single pass in source order.

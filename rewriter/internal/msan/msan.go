@@ -9,9 +9,8 @@ package msan
 import (
 	"slices"
 
-	"github.com/clvalidate/clvalidate/internal/lang/ast"
-
 	"github.com/clvalidate/clvalidate/internal/ir"
+	"github.com/clvalidate/clvalidate/internal/lang/ast"
 	"github.com/clvalidate/clvalidate/internal/lang/types"
 )
 

@@ -6,9 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/clvalidate/clvalidate/internal/lang/builtin"
-
 	"github.com/clvalidate/clvalidate/internal/ir"
+	"github.com/clvalidate/clvalidate/internal/lang/builtin"
 	"github.com/clvalidate/clvalidate/internal/lang/types"
 	"github.com/clvalidate/clvalidate/internal/semantics/numeric"
 )
