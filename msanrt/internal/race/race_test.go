@@ -129,9 +129,10 @@ func firstRaceWithCopies(seed uint64, isQuick bool) int {
 	for site := range 16 {
 		choice, event := random.IntN(5), random.Uint64N(2)
 		for g := range testGroups {
-			if choice == 0 {
+			switch choice {
+			case 0:
 				d.FinishCopies(g, event)
-			} else if choice == 1 {
+			case 1:
 				d.StartCopy(g, event)
 			}
 		}
