@@ -43,6 +43,7 @@ function changed(fields: Partial<Work>, isEdit: boolean): void {
 
 /** One refresh goes on at a time. Cancelling the last would end its worker, and cost a cold start. */
 async function refresh(): Promise<void> {
+  clearTimeout(timer); // drawing the same work again would take a button from under a click
   const begun = ++revision;
   if (isRefreshing) return;
   isRefreshing = true;
