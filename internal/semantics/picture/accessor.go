@@ -64,11 +64,6 @@ func (a *Accessor) offset(position *[4]int) (at int) {
 	return at
 }
 
-func (a *Accessor) flatOffset(coord *[4]int32) (at int, isInside bool) {
-	x, y := int(coord[0]), int(coord[1])
-	return x*a.size + y*a.pitches[1], a.isFlat && uint(x) < uint(a.extents[0]) && uint(y) < uint(a.extents[1])
-}
-
 // position turns a kernel's coordinates into x, y, z and layer.
 func (a *Accessor) position(coord *[4]int32) (position [4]int) {
 	for axis := range a.dimensions {
@@ -82,9 +77,6 @@ func (a *Accessor) position(coord *[4]int32) (position [4]int) {
 
 // Written returns the offset of the pixel that a write reaches.
 func (a *Accessor) Written(coord *[4]int32) int {
-	if at, isInside := a.flatOffset(coord); isInside {
-		return at
-	}
 	position := a.position(coord)
 	return a.offset(&position)
 }

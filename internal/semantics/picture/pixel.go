@@ -93,10 +93,6 @@ func (a *Accessor) Encode(pixel []byte, texel [4]uint32) {
 		for part := range a.parts {
 			binary.LittleEndian.PutUint32(pixel[4*part:], texel[part&alpha])
 		}
-	case a.isUNorm8:
-		for i, part := range a.parts {
-			pixel[i] = byte(quantize(math.Float32frombits(texel[part&alpha]), 0, math.MaxUint8))
-		}
 	case a.channel.class == packed:
 		var word uint32
 		for part, bits := range a.channel.fields {

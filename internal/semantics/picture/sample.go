@@ -57,9 +57,6 @@ func (im *Image) Read(kind types.Kind, coord [4]int32) [4]uint32 {
 // Nearest returns the offset of the pixel at integer coordinates, which are never normalized or filtered.
 // Every addressing mode but AddressClamp clamps to the edge. As in every read, the layer is clamped.
 func (a *Accessor) Nearest(s Sampler, coord *[4]int32) int {
-	if at, isInside := a.flatOffset(coord); isInside {
-		return at
-	}
 	position := a.position(coord)
 	for axis := range a.dimensions {
 		position[axis] = address(s.Addressing(), position[axis], a.extents[axis])

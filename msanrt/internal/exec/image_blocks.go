@@ -42,7 +42,7 @@ func (w *worker) imageBlock(s *ir.Stmt, dst []target, src []*register) {
 			}
 		}
 		if !isWrite {
-			putTexelState(dst, t, lane, m, isUnset)
+			putTexelState(dst, t, lane, 1, m, isUnset)
 		}
 	}
 }

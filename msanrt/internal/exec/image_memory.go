@@ -79,13 +79,31 @@ func (w *worker) readPixel(site *ir.Site, m *segment, lane, offset, size int) (i
 
 func (w *worker) writePixel(site *ir.Site, m *segment, lane, offset int, pixel []byte) {
 	w.watchPixel(site, m, lane, race.Write, offset, len(pixel), pixel)
+	m.markWritten(offset, len(pixel))
+	copy(m.data[offset:], pixel)
+}
+
+func (m *segment) markWritten(offset, size int) {
 	if m.footprint != nil {
-		m.footprint.mark(writing, uint64(offset), uint64(len(pixel)))
+		m.footprint.mark(writing, uint64(offset), uint64(size))
 	}
 	if m.shadow != nil {
-		clear(m.shadow[offset:][:len(pixel)])
+		clear(m.shadow[offset:][:size])
 	}
-	copy(m.data[offset:], pixel)
+}
+
+// markPixelsWritten takes neighbours together.
+func (m *segment) markPixelsWritten(offsets []int, size int) {
+	for len(offsets) > 0 {
+		start, count := offsets[0], 1
+		if start != picture.Outside {
+			for count < len(offsets) && offsets[count] == start+count*size {
+				count++
+			}
+			m.markWritten(start, count*size)
+		}
+		offsets = offsets[count:]
+	}
 }
 
 func (w *worker) watchPixel(site *ir.Site, m *segment, lane int, kind race.Kind, offset, size int, written []byte) {
@@ -100,14 +118,14 @@ func (w *worker) watchPixel(site *ir.Site, m *segment, lane int, kind race.Kind,
 	}
 }
 
-// putTexelState gives a lane's result, of type t, the shadow and origins that it has room for.
-func putTexelState(dst []target, t *types.Type, lane int, m *segment, isUnset bool) {
+// putTexelState gives some lanes' result, of type t, the shadow and origins that it has room for.
+func putTexelState(dst []target, t *types.Type, first, count int, m *segment, isUnset bool) {
 	components, ones := t.Lanes(), t.Scalar().Unsigned().Wrap(math.MaxUint64)
 	for i, to := range dst[components:] {
 		if i < components {
-			to.put(lane, numeric.Truth[uint64](isUnset)*ones)
+			to.putRange(first, count, numeric.Truth[uint64](isUnset)*ones)
 		} else {
-			to.put(lane, uint64(m.object.Origin))
+			to.putRange(first, count, uint64(m.object.Origin))
 		}
 	}
 }

@@ -78,3 +78,19 @@ func (m mask) all() iter.Seq[int] {
 		}
 	}
 }
+
+// runs yields the first lane and the count of each stretch of neighbouring lanes, in order. None is longer than most, or than 64.
+func (m mask) runs(most int) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		for i, word := range m {
+			for word != 0 {
+				first := bits.TrailingZeros64(word)
+				count := min(bits.TrailingZeros64(^(word >> first)), most)
+				if !yield(64*i+first, count) {
+					return
+				}
+				word &= math.MaxUint64 << (first + count)
+			}
+		}
+	}
+}

@@ -25,6 +25,7 @@ type worker struct {
 	foreign []foreign
 	// pictures is indexed by parameter.
 	pictures      []boundImage
+	imageScratch  *imageScratch
 	foreignHandle map[*memory.Allocation]uint64
 	// detector is nil unless the run looks for races.
 	detector            *race.Detector
