@@ -19,6 +19,7 @@ import (
 
 	"github.com/clvalidate/clvalidate/icd/internal/api"
 	"github.com/clvalidate/clvalidate/icd/internal/callsite"
+	"github.com/clvalidate/clvalidate/internal/tool/collector"
 )
 
 var (
@@ -30,6 +31,7 @@ func main() {}
 
 //export clvalidateStart
 func clvalidateStart() {
+	collector.Tune()
 	table = api.Table()
 	for i, entry := range table {
 		*C.entry_at(C.int(i)) = C.struct_entry{

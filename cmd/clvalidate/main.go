@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/clvalidate/clvalidate/internal/lang/source"
+	"github.com/clvalidate/clvalidate/internal/tool/collector"
 	"github.com/clvalidate/clvalidate/internal/tool/console"
 )
 
@@ -30,7 +31,7 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 
 func main() {
 	exitOnInterrupt()
-	tuneCollector()
+	collector.Tune()
 	os.Exit(execute(context.Background(), os.Args[1:]))
 }
 

@@ -1,4 +1,6 @@
-package main
+// Package collector paces Go's garbage collector, for the command and the library. Both have little
+// that is live and much that is short-lived, so by default they would collect every few megabytes.
+package collector
 
 import (
 	"os"
@@ -16,8 +18,8 @@ const (
 	leastPercent  = 25
 )
 
-// tuneCollector spares a short run every collection, and a long one most.
-func tuneCollector() {
+// Tune spares a short run every collection, and a long one most.
+func Tune() {
 	if os.Getenv("GOGC") == "" {
 		pace(0)
 	}
