@@ -2,6 +2,7 @@ package exec
 
 import (
 	"fmt"
+	"math"
 	"math/bits"
 	"unsafe"
 
@@ -29,10 +30,11 @@ type atomicOperation[T uint32 | uint64] struct {
 	// sign is the bit whose flipping gives signed numbers the order of unsigned ones, or 0.
 	sign     T
 	onFloats func(old, x, _ uint64) uint64
+	scan     func(value T, xs, olds *[scanned]T) T
 }
 
 func newAtomicOperation[T uint32 | uint64](op ir.AtomicOp, kind types.Kind) *atomicOperation[T] {
-	o := &atomicOperation[T]{op: op}
+	o := &atomicOperation[T]{op: op, scan: scanOf[T](op)}
 	if kind.IsSigned() {
 		o.sign = 1 << (8*kind.Size() - 1)
 	}
@@ -47,8 +49,20 @@ func (o *atomicOperation[T]) apply(data []byte, operands atomicLanes, active mas
 	var changes T
 	var room [64]uint8
 	for i, word := range active {
+		if word == 0 {
+			continue
+		}
+		offsets, xs, ys, olds := wordOf[uint32](operands.offsets, i), wordOf[T](operands.x, i), wordOf[T](operands.y, i), wordOf[T](operands.old, i)
+		for first := 0; first < 64 && o.scan != nil && shareElement(uint32(word>>first), (*[scanned]uint32)(offsets[first:])); first += scanned {
+			element := elementAt[T](data, offsets[first])
+			old := *element
+			if value := o.scan(old, (*[scanned]T)(xs[first:]), (*[scanned]T)(olds[first:])); value != old {
+				*element, changes = value, changes|(value^old)
+			}
+			word &^= math.MaxUint32 << first
+		}
 		if word != 0 {
-			changes |= o.applyToWord(data, wordOf[uint32](operands.offsets, i), wordOf[T](operands.x, i), wordOf[T](operands.y, i), wordOf[T](operands.old, i), lanesIn(word, &room))
+			changes |= o.applyToWord(data, offsets, xs, ys, olds, lanesIn(word, &room))
 		}
 	}
 	return changes != 0
@@ -78,19 +92,21 @@ func wordOf[T uint32 | uint64](lanes unsafe.Pointer, i int) *[64]T {
 	return (*[64]T)(unsafe.Add(lanes, uintptr(i)*unsafe.Sizeof([64]T{})))
 }
 
+func elementAt[T uint32 | uint64](data []byte, offset uint32) *T {
+	size := unsafe.Sizeof(T(0))
+	return (*T)(unsafe.Add(unsafe.Pointer(&data[uintptr(offset)+size-1]), 1-int(size)))
+}
+
 // applyToWord returns the bits that it has changed. Each operation has a loop of its own, which the compiler keeps in registers.
 func (o *atomicOperation[T]) applyToWord(data []byte, offsets *[64]uint32, xs, ys, olds *[64]T, active []uint8) (changes T) {
-	elementAt := func(offset uint32) *T {
-		return (*T)(unsafe.Add(unsafe.Pointer(&data[uintptr(offset)+unsafe.Sizeof(changes)-1]), 1-int(unsafe.Sizeof(changes))))
-	}
 	// Neighbouring lanes often share an element, whose value then need not come back through memory.
 	offset := offsets[active[0]&63]
-	element := elementAt(offset)
+	element := elementAt[T](data, offset)
 	old := *element
 	fetch := func(lane uint8) T {
 		if offsets[lane&63] != offset {
 			offset = offsets[lane&63]
-			element = elementAt(offset)
+			element = elementAt[T](data, offset)
 			old = *element
 		}
 		x := xs[lane&63]
