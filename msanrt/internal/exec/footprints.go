@@ -39,11 +39,8 @@ func (b bitmap) set(at, count uint64) {
 
 func (b bitmap) ranges() (all []job.Range) {
 	for i := range b {
-		for word := b[i].Load(); word != 0; {
-			skipped := bits.TrailingZeros64(word)
-			count := bits.TrailingZeros64(^(word >> skipped))
-			word &^= math.MaxUint64 >> (64 - skipped - count)
-			all = job.Extend(all, int64(64*i+skipped), int64(64*i+skipped+count))
+		for first, count := range (mask{b[i].Load()}).runs(64) {
+			all = job.Extend(all, int64(64*i+first), int64(64*i+first+count))
 		}
 	}
 	return all

@@ -145,22 +145,28 @@ func (a *imageAccess) write() {
 			}
 			texels[i] = scratch.texels[i][:count]
 		}
-		offsets, size := scratch.offsets[:count], pixels.Size()
+		offsets := scratch.offsets[:count]
 		pixels.WrittenAll(offsets, &coords)
-		if image.region != nil { // the search for races compares each pixel with what it replaces
-			for i, offset := range offsets {
-				if offset != picture.Outside {
-					var room [16]byte
-					pixel := append(room[:0], pixels.Data[offset:][:size]...)
-					pixels.Encode(pixel, texels.At(i))
-					w.writePixel(a.site, &image.segment, first+i, offset, pixel)
-				}
-			}
+		if image.region != nil {
+			a.writeEach(image, pixels, first, offsets, &texels)
 			continue
 		}
 		pixels.EncodeAll(offsets, &texels)
 		if image.isWatched {
-			image.markPixelsWritten(offsets, size)
+			image.markPixelsWritten(offsets, pixels.Size())
 		}
+	}
+}
+
+// writeEach is for the search for races, which compares each pixel with what it replaces.
+func (a *imageAccess) writeEach(image *boundImage, pixels *picture.Accessor, first int, offsets []int, texels *picture.Columns) {
+	for i, offset := range offsets {
+		if offset == picture.Outside {
+			continue
+		}
+		var room [16]byte
+		pixel := append(room[:0], pixels.Data[offset:][:pixels.Size()]...)
+		pixels.Encode(pixel, texels.At(i))
+		a.w.writePixel(a.site, &image.segment, first+i, offset, pixel)
 	}
 }
